@@ -1,0 +1,3 @@
+//! Every decision about a transcript, in safe Rust with no files, threads or clock.
+
+#![forbid(unsafe_code)]

@@ -1,3 +1,7 @@
 //! Every decision about a transcript, in safe Rust with no files, threads or clock.
 
 #![forbid(unsafe_code)]
+
+mod cell;
+
+pub use cell::Cell;

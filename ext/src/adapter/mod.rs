@@ -1,0 +1,24 @@
+//! A safe interface to SQLite, over sqlite-loadable. All of the product's `unsafe` code is here.
+//!
+//! The adapter knows nothing about transcripts. Its entry points call [`crate::register`], which describes each
+//! [`Scalar`] and [`Table`] to a [`Connection`]. Whatever those do, the host survives: an `Err` or a panic becomes an
+//! SQL error that starts with the function's name.
+
+#![allow(unsafe_code)]
+
+mod cursor;
+mod entry;
+mod host;
+mod interrupt;
+mod plan;
+mod scalar;
+mod signature;
+mod table;
+mod value;
+
+pub use entry::{Connection, FileAccess};
+pub use interrupt::Interrupt;
+pub use scalar::Scalar;
+pub use signature::Signature;
+pub use table::{Open, Rows, Safety, Scan, Table};
+pub use value::{Args, ValueType};

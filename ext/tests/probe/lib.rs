@@ -1,0 +1,73 @@
+//! The adapter with functions that misbehave on request, which the product's never do. `tests/sql/test_adapter.py`
+//! loads it.
+
+#[path = "../../src/adapter/mod.rs"]
+pub mod adapter;
+
+use std::borrow::Cow;
+
+use toolcalls_core::Cell;
+
+use adapter::{Connection, FileAccess, Interrupt, Rows, Safety, Scalar, Scan, Signature, Table};
+
+/// `probe(word)` gives the word back, unless it is an order to [`obey`].
+static PROBE: Scalar = Scalar {
+    signature: Signature { name: "probe", args: &["word"], required: 1 },
+    call: |args| args.text(0).map_or(Ok(Cell::Null), |word| obey(&word).map(|()| Cell::Text(word))),
+};
+
+fn obey(word: &str) -> Result<(), String> {
+    assert!(word != "panic", "as ordered");
+    word.strip_prefix("fail:").map_or(Ok(()), |message| Err(message.into()))
+}
+
+/// `probe_words(text [, extra])` has a row per word. It obeys each, and also `wait`, `panic-in-cell` and `panic-in-drop`.
+struct Words<'scan> {
+    rest: std::slice::Split<'scan, u8, fn(&u8) -> bool>,
+    word: Cow<'scan, str>,
+    used_columns: u64,
+    interrupt: Interrupt<'scan>,
+}
+
+fn open(scan: Scan<'_>) -> Result<Box<dyn Rows + '_>, String> {
+    let text = scan.args.bytes(0).ok_or("text is NULL")?;
+    let rest = text.split(u8::is_ascii_whitespace as fn(&u8) -> bool);
+    Ok(Box::new(Words { rest, word: "".into(), used_columns: scan.used_columns, interrupt: scan.interrupt }))
+}
+
+impl Rows for Words<'_> {
+    fn advance(&mut self) -> Result<bool, String> {
+        let Some(word) = self.rest.next() else { return Ok(false) };
+        self.word = String::from_utf8_lossy(word);
+        while self.word == "wait" {
+            self.interrupt.check()?;
+            std::thread::yield_now();
+        }
+        obey(&self.word).map(|()| true)
+    }
+
+    fn cell(&self, column: usize) -> Cell<'_> {
+        assert!(self.word != "panic-in-cell", "as ordered");
+        match column {
+            0 => Cell::Text(Cow::Borrowed(&self.word)),
+            1 => Cell::Json(format!("[{}]", self.word.len()).into()),
+            _ => Cell::Integer((self.used_columns & 0b111) as i64),
+        }
+    }
+}
+
+impl Drop for Words<'_> {
+    fn drop(&mut self) {
+        assert!(self.word != "panic-in-drop", "as ordered");
+    }
+}
+
+fn register(connection: &Connection, _: FileAccess) -> Result<(), String> {
+    connection.define_scalar(&PROBE)?;
+    connection.define_table(Table {
+        signature: Signature { name: "probe_words", args: &["text", "extra"], required: 1 },
+        columns: vec![("word", "TEXT"), ("length_json", "TEXT"), ("used_columns", "INTEGER")],
+        safety: Safety::Innocuous,
+        open: Box::new(open),
+    })
+}

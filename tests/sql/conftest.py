@@ -1,0 +1,65 @@
+"""Real hosts with the extension loaded. TOOLCALLS_EXTENSION names another build than the one in dist/."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import apsw
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="session")
+def extension():
+    """The library's path, as `.load` takes it."""
+    return str(Path(os.environ.get("TOOLCALLS_EXTENSION", ROOT / "dist/toolcalls")).resolve())
+
+
+@pytest.fixture
+def connect(extension):
+    """Opens apsw connections (the newest SQLite), and closes them after the test."""
+    connections = []
+
+    def connect(database=":memory:", entry_point=None):
+        connection = apsw.Connection(str(database))
+        connections.append(connection)
+        connection.enable_load_extension(True)
+        connection.load_extension(extension, entry_point)
+        return connection
+
+    yield connect
+    for connection in connections:
+        connection.close()
+
+
+@pytest.fixture
+def db(connect):
+    return connect()
+
+
+@pytest.fixture
+def shell(extension):
+    """Runs SQL and dot-commands in the sqlite3 shell, from the repository's root.
+
+    Returns the rows of all statements as dicts. An error raises `subprocess.SubprocessError` with the shell's message.
+    """
+
+    def shell(sql, database=":memory:"):
+        command = ["sqlite3", "-init", os.devnull, "-bail", "-json", "-cmd", f".load '{extension}'", str(database)]
+        done = subprocess.run(command, input=sql.encode(), capture_output=True, cwd=ROOT, check=False)
+        if done.returncode != 0:
+            raise subprocess.SubprocessError(f"exit status {done.returncode}: {done.stderr.decode(errors='replace')}")
+        # Each statement prints one array, and a line break inside a value is escaped.
+        return json.loads(done.stdout.replace(b"]\n[", b",") or b"[]")
+
+    return shell
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder of real transcripts that TOOLCALLS_CORPUS names."""
+    if not os.environ.get("TOOLCALLS_CORPUS"):
+        pytest.skip("TOOLCALLS_CORPUS is not set")
+    return Path(os.environ["TOOLCALLS_CORPUS"]).resolve()

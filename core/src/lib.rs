@@ -3,5 +3,6 @@
 #![forbid(unsafe_code)]
 
 mod cell;
+pub mod xml;
 
 pub use cell::Cell;

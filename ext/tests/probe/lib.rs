@@ -5,6 +5,7 @@
 pub mod adapter;
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use toolcalls_core::Cell;
 
@@ -39,9 +40,11 @@ impl Rows for Words<'_> {
     fn advance(&mut self) -> Result<bool, String> {
         let Some(word) = self.rest.next() else { return Ok(false) };
         self.word = String::from_utf8_lossy(word);
-        while self.word == "wait" {
-            self.interrupt.check()?;
-            std::thread::yield_now();
+        if self.word == "wait" {
+            loop {
+                self.interrupt.check()?;
+                std::thread::sleep(Duration::from_millis(1));
+            }
         }
         obey(&self.word).map(|()| true)
     }

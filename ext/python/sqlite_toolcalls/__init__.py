@@ -1,0 +1,86 @@
+"""The toolcalls SQLite extension and its SQL scripts, for the sqlite3 module and apsw.
+
+>>> db = sqlite3.connect(":memory:")
+>>> sqlite_toolcalls.load(db)
+>>> db.execute("SELECT name, status FROM read_tool_calls('~/.claude/projects')").fetchall()
+"""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any, Protocol
+
+__all__ = ["Connection", "ingest", "load", "loadable_path", "run", "script"]
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+class Connection(Protocol):
+    """A connection of sqlite3, apsw or a drop-in replacement."""
+
+    @property
+    def in_transaction(self) -> bool: ...
+    def execute(self, sql: str, parameters: Any = ..., /) -> Any: ...
+    def enable_load_extension(self, enable: bool, /) -> None: ...
+    def load_extension(self, path: str, /) -> None: ...
+
+
+def loadable_path() -> str:
+    """The library's path without its suffix, which SQLite adds."""
+    return str(_PACKAGE / "toolcalls")
+
+
+def load(connection: Connection, *, file_access: bool = True) -> None:
+    """Loads the extension, and leaves the loading of other extensions switched off.
+
+    Without `file_access`, nothing that opens a file is defined: use that wherever strangers write the SQL.
+    """
+    if not hasattr(connection, "enable_load_extension"):
+        raise RuntimeError(
+            "This Python's sqlite3 module was built without support for extensions. Use apsw instead "
+            "(pip install apsw, then apsw.Connection(path)), or a Python from Homebrew, conda or a Linux distribution."
+        )
+    connection.enable_load_extension(True)
+    try:
+        if file_access:
+            connection.load_extension(loadable_path())
+        else:  # The method takes an entry point only from Python 3.12 on.
+            sql = "SELECT load_extension(?, 'sqlite3_toolcallsnofs_init')"
+            connection.execute(sql, (loadable_path(),)).fetchall()
+    finally:
+        connection.enable_load_extension(False)
+
+
+def script(name: str) -> str:
+    """The text of a bundled script, such as `schema`, `ingest`, `search` or `recipes/NAME`."""
+    folder = _PACKAGE / "sql"
+    scripts = {path.relative_to(folder).with_suffix("").as_posix(): path for path in folder.rglob("*.sql")}
+    if name not in scripts:
+        raise ValueError(f"There is no script {name!r}. Choose from: {', '.join(sorted(scripts))}")
+    return scripts[name].read_text(encoding="utf-8")
+
+
+def run(connection: Connection, name: str) -> None:
+    """Runs a bundled script for its effect. If it fails, its transaction is rolled back."""
+    if connection.in_transaction:
+        raise RuntimeError(f"The script {name!r} has a transaction of its own. Commit or roll back first.")
+    try:
+        if hasattr(connection, "executescript"):
+            connection.executescript(script(name))
+        else:
+            connection.execute(script(name)).fetchall()
+    except BaseException:
+        if connection.in_transaction:
+            connection.execute("ROLLBACK")
+        raise
+
+
+def ingest(connection: Connection, *paths: str | os.PathLike[str]) -> None:
+    """Creates the archive if need be, adds `paths` to its sources, and reads what has changed in all of them."""
+    run(connection, "schema")
+    for path in paths:
+        connection.execute("INSERT OR IGNORE INTO sources(path) VALUES (?)", (os.fspath(path),))
+    if connection.in_transaction:  # sqlite3 opens one for an INSERT.
+        connection.execute("COMMIT")
+    run(connection, "ingest")

@@ -1,0 +1,84 @@
+# Each target installs what it needs beyond Rust, a C linker, make and Node: see .ci/install.
+
+SHELL := bash
+NEED := .ci/install
+export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/venv/bin:$(CURDIR)/.tools/rust/bin:$(PATH)
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
+
+ifeq ($(OS),Windows_NT)
+  BUILT := toolcalls.dll
+else ifeq ($(shell uname -s),Darwin)
+  BUILT := libtoolcalls.dylib
+else
+  BUILT := libtoolcalls.so
+endif
+EXTENSION := dist/$(BUILT:lib%=%)
+
+.PHONY: extension demo bench dist dist-archive dist-wheel dist-node
+.PHONY: test test-rust test-sql test-packages test-slow lint lint-rust lint-python lint-scripts
+.NOTPARALLEL: # package managers do not run side by side
+
+# The copy is a new file, so that a host which has the old one loaded keeps running.
+extension:
+	cargo build --release --locked -p toolcalls-ext
+	@mkdir -p dist && rm -f $(EXTENSION) && cp $(TARGET_DIR)/release/$(BUILT) $(EXTENSION)
+
+demo: extension
+	@$(NEED) sqlite3
+	sqlite3 -init /dev/null -bail :memory: <demo/demo.sql
+
+bench: extension
+	@$(NEED) sqlite3 python bench-peers
+	python tests/bench/run.py $(FOLDER)
+
+dist: dist-archive dist-wheel dist-node
+
+dist-archive: extension
+	.ci/pack-archive $(EXTENSION)
+
+dist-wheel: extension
+	@$(NEED) python
+	python -m build --wheel --no-isolation --outdir dist
+
+dist-node: extension
+	npm pack --loglevel warn --pack-destination dist
+
+test: test-rust test-sql
+
+test-rust:
+	@$(NEED) patch
+	cargo test --workspace --locked
+
+test-sql: extension
+	@$(NEED) sqlite3 python patch tmux
+	pytest tests/sql -m 'not slow'
+
+test-packages: dist-archive dist-wheel dist-node
+	@$(NEED) sqlite3 python better-sqlite3 node-sqlite
+	pytest tests/packages
+
+test-slow: extension
+	@$(NEED) sqlite3 python patch tmux valgrind
+	pytest tests/sql -m slow
+
+lint: lint-rust lint-python lint-scripts
+
+lint-rust:
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+
+lint-python:
+	@$(NEED) python
+	ruff format --check
+	ruff check
+	mypy
+
+lint-scripts:
+	@$(NEED) shellcheck actionlint
+	shellcheck .ci/* $$(git ls-files '*.sh')
+	actionlint
+
+# The WASM package adds `serve`, and its own parts of `dist`, `test` and `lint`.
+-include wasm/*.mk

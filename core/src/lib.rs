@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod cell;
+pub mod redact;
 pub mod xml;
 
 pub use cell::Cell;

@@ -1,0 +1,65 @@
+//! The body of a PEM or PGP private key.
+//!
+//! In a transcript its lines carry line numbers or diff signs, or are separate strings, and its end may be cut off. So
+//! each line of base64 is replaced on its own, which also leaves a diff's line counts right.
+
+use std::ops::Range;
+
+use super::{escape_length, run_end, run_start};
+
+/// A run of base64 this long is key material wherever it stands; shorter ones must end a line and follow key material.
+const LONG_LINE: usize = 32;
+
+/// A key that has no end marker is over after this many bytes of other text.
+const MAX_GAP: usize = 200;
+
+/// Adds the lines of the key whose header has the words `PRIVATE KEY` just before `from`.
+pub fn lines(bytes: &[u8], from: usize, secrets: &mut Vec<Range<usize>>) {
+    let label_start =
+        run_start(&bytes[from.saturating_sub(40)..], from.min(40), |b| b.is_ascii_uppercase() || b == b' ');
+    let label = &bytes[from.saturating_sub(40) + label_start..];
+    if !label.starts_with(b"BEGIN ")
+        || ![&b"-----"[..], b" BLOCK-----"].iter().any(|end| bytes[from..].starts_with(end))
+    {
+        return;
+    }
+    let mut at = run_end(bytes, run_end(bytes, from, |byte| byte != b'-'), |byte| byte == b'-');
+    let mut key_end = at;
+    let mut follows_key = true;
+    while at < bytes.len() && at < key_end + MAX_GAP && !bytes[at..].starts_with(b"-----") {
+        let escape = escape_length(bytes, at);
+        // A leading plus may be a diff's sign.
+        if escape > 0 || !is_base64(bytes[at]) || bytes[at] == b'+' {
+            at += escape.max(1);
+            continue;
+        }
+        let start = if bytes[at] == b'/' { run_start(bytes, at, |byte| byte == b'\\') } else { at };
+        at = line_end(bytes, at);
+        let line = &bytes[start..at];
+        if line.iter().all(|byte| byte.is_ascii_digit() || b"eE+".contains(byte)) {
+            continue; // A line number, or a number of the surrounding JSON.
+        }
+        let ends_line = matches!(bytes[at..], [] | [b'\n' | b'\r' | b'\\' | b'"', ..] | [b'-' | b' ', b'-', b'-', ..]);
+        let is_json_word = matches!(line, b"true" | b"false" | b"null") || bytes[at..].starts_with(b"\":");
+        follows_key = line.len() >= LONG_LINE || (follows_key && ends_line && !is_json_word);
+        if follows_key {
+            secrets.push(start..at);
+            key_end = at;
+        }
+    }
+}
+
+fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/=".contains(&byte)
+}
+
+/// The end of a run of base64, in which some JSON writers escape each slash.
+fn line_end(bytes: &[u8], mut at: usize) -> usize {
+    loop {
+        let end = run_end(bytes, at, is_base64);
+        at = run_end(bytes, end, |byte| byte == b'\\');
+        if at == end || bytes.get(at) != Some(&b'/') {
+            return end;
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! What `redact` hides, what it leaves, and that JSON survives it. Keys are assembled at run time, so that no secret
+//! scanner finds one in this file.
+
+use std::borrow::Cow;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+use toolcalls_core::redact::redact;
+
+fn generated(length: usize) -> String {
+    "Zq7Lm2Xv9Rt4Kb8Wn3".chars().cycle().take(length).collect()
+}
+
+fn pem_marker(word: &str) -> String {
+    format!("-----{word} RSA {} KEY-----", "PRIVATE")
+}
+
+/// Texts in which `«…»` marks each secret.
+fn marked_samples() -> Vec<String> {
+    let key = generated(40);
+    let mut samples: Vec<String> = [
+        "sk-",
+        "sk-ant-api03-",
+        "sk-proj-",
+        "ghp_",
+        "github_pat_",
+        "glpat-",
+        "xoxb-12-",
+        "AIza",
+        "hf_",
+        "npm_",
+        "sk_live_",
+    ]
+    .iter()
+    .flat_map(|prefix| {
+        ["", "use ", "a\n", "é\t", "\u{1}", "\u{1b}[1;32m", "q%3D"].map(|before| format!("{before}«{prefix}{key}»."))
+    })
+    .collect();
+    let (begin, end, line) = (pem_marker("BEGIN"), pem_marker("END"), format!("MII/{key}+x"));
+    samples.extend([
+        format!("id «{}{}»", "AKIA", generated(16).to_uppercase()),
+        format!("«eyJ{key}.eyJ{key}.{key}» ok"),
+        format!("curl -H \"Authorization: Bearer «{key}»\" x"),
+        format!("Authorization: Basic «{}==»", generated(10)),
+        format!("aws_secret_access_key = «{key}/x»\n"),
+        format!("STRIPE_KEY=«{key}» run --token «{key}»"),
+        format!("//host/:_authToken=«{key}»"),
+        format!("GET /a?access_token=«{key}»&page=2"),
+        format!("{begin}\n«{line}»\n«{line}»\n«Ab==»\n{end}\nafter"),
+        format!("+{begin}\n+«{line}»\n+«Abcd»\n+{end}"),
+        format!("  1\t{begin}\r\n  2\t«{line}»\r\n  3\t«Abcd»\r\n  4\t{end}"),
+        format!("{begin}\nProc-Type: 4,ENCRYPTED\n\n«{line}»\n... [truncated]"),
+        format!("[\"{begin}\",\"«{line}»\",\"«Ab»\",\"{end}\"]"),
+    ]);
+    samples.extend(
+        [
+            "postgres://app:«p@ss:w0rd»@db:5432/app",
+            "redis://:«hunter»@cache",
+            "curl -u admin:«hunter» localhost",
+            "export DB_PASSWORD=«hunter»\nPORT=1",
+            "PGPASSWORD=«a,b&c#1» psql && MYSQL_PWD=«é» mysql",
+            "DB_PASS=\"«two \\\"quoted\\\" words»\" run",
+            "JWT_SECRET='«a\"b c»'",
+            "API_TOKEN=«abc123»",
+            "  POSTGRES_PASSWORD: «postgres»\n",
+            "password: «hunter2»",
+            "Server=db;Password=«hunter»;Pooling=true",
+            "login --password=«hunter» --password «hunter2»",
+            "{\"password\": \"«, odd»\", \"clientSecret\":\"«hunter»\", \"n\": 1}",
+            "connect(user='app', password='«hunter»')",
+        ]
+        .map(String::from),
+    );
+    samples
+}
+
+fn plain_and_redacted(marked: &str) -> (String, String) {
+    let parts = || marked.split(['«', '»']);
+    (parts().collect(), parts().enumerate().map(|(i, part)| if i % 2 == 1 { "[REDACTED]" } else { part }).collect())
+}
+
+#[test]
+fn secrets_are_replaced_at_every_depth_of_json() {
+    for marked in marked_samples() {
+        let (mut plain, mut expected) = plain_and_redacted(&marked);
+        for _ in 0..4 {
+            assert_eq!(redact(&plain), expected);
+            assert_eq!(redact(&expected), expected);
+            [plain, expected] = [plain, expected].map(|text| json!({ "a": text, "b": "c" }).to_string());
+        }
+    }
+}
+
+#[test]
+fn hashes_ids_and_code_are_left_alone() {
+    let constants = format!("let begin = \"{}\";\nlet end = \"{}\";", pem_marker("BEGIN"), pem_marker("END"));
+    for text in [
+        "commit 3f786850e387550fdab836ed7e6dc881de23001b",
+        "id=550e8400-e29b-41d4-a716-446655440000 toolu_01A09q90qw90lq917835lq9x",
+        "{\"key\": \"toolu_01A09q90qw90lq917835lq9x\", \"input_tokens\": 12, \"token\": null, \"password\": 1}",
+        "task-3f786850e387550fdab836ed7e6dc881 sk-loading-spinner-wrapper npm_config_global_prefix_for_all_users",
+        "let token = lexer.next_token(); password = form.password; secret: Option<String>,",
+        "def login(password: str, api_key=api_key, token=None): return password == other",
+        "API_KEY = os.environ[\"API_KEY\"]\nTOKEN=$(cat f) SECRET=${SECRET} PASSWORD=$PW API_KEY=<your key>",
+        "API_KEY=\nPASSWORD= make\nPWD=/home/a MAX_TOKEN=100000 SORT_KEY=name",
+        "{\"password\": \"Enter your password\", \"token\": \"identifier\"}",
+        "http://localhost:3000?mail=a@b.example ssh://git@host:22/a postgres://app:${PW}@db",
+        "docker run -u 1000:1000 image; use --password to set it; Bearer authentication; Token::Secret",
+        "const BAD_PASSWORD: Code2 = 0x56; fn f(secret: *const u8, cb_secret: u32, password: win32::Str, secret: x25519_key)",
+        &constants,
+    ] {
+        assert!(matches!(redact(text), Cow::Borrowed(_)), "{}", redact(text));
+    }
+}
+
+/// Arrays of random strings, some of which hold such an array as JSON text behind a `#`.
+fn random_json(rng: &mut Rng, parts: &[&str], depth: u32) -> String {
+    let items = (0..rng.usize(1..4)).map(|_| {
+        let mut text = || (0..rng.usize(..7)).map(|_| parts[rng.usize(..parts.len())]).collect::<String>();
+        let (first, second) = (text(), text());
+        match rng.u8(..6) {
+            0 if depth > 0 => json!(format!("#{}", random_json(rng, parts, depth - 1))),
+            1 => json!({ first: second }),
+            2 => json!({ first: [12345678, null, true] }),
+            3 => json!({ first: 1.5e300 }),
+            _ => json!(first),
+        }
+    });
+    let array = Value::Array(items.collect());
+    let text = if rng.bool() { array.to_string() } else { format!("{array:#}") };
+    if rng.bool() { text.replace('/', "\\/").replace('é', "\\u00e9") } else { text }
+}
+
+fn shape(text: &str) -> Option<String> {
+    let items: Vec<Value> = serde_json::from_str(text).ok()?;
+    let shapes = items.iter().map(|item| match item.as_str().and_then(|text| text.strip_prefix('#')) {
+        Some(inner) => shape(inner).map(|inner| format!("[{inner}]")),
+        None => Some(if item.is_object() { "o" } else { "s" }.to_owned()),
+    });
+    shapes.collect()
+}
+
+#[test]
+fn json_stays_valid_and_a_second_pass_changes_nothing() {
+    let (key, begin, end) = (generated(36), pem_marker("BEGIN"), pem_marker("END"));
+    #[rustfmt::skip]
+    let parts = [
+        "PASSWORD=", "PASSWORD=", "password", "token", "Authorization: ", " --password ", "curl -u a:", "x://a:", "@",
+        "Bearer ", "ghp_", "npm_", "eyJ", &key, &key, &begin, &end, "=", ":", "\"", "\"", "'", "'", "\\", "\n", "\u{1}",
+        " ", ",", "}", "]", ".", "/", "é", "a1", "n", "u",
+    ];
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..5000 {
+        let text = random_json(&mut rng, &parts, 2);
+        let redacted = redact(&text);
+        assert_eq!(shape(&redacted), Some(shape(&text).unwrap()), "{text}\n{redacted}");
+        assert_eq!(redact(&redacted), redacted, "{text}");
+    }
+}
+
+/// A quadratic search of these would not finish.
+#[test]
+fn repeated_near_misses_are_scanned_in_one_pass() {
+    for unit in ["sk-", "-eyJ", "token=", "token:'", "token=\\\"", "a://b:", " --", ":", "\\", &pem_marker("BEGIN")] {
+        let text = unit.repeat(200_000 / unit.len());
+        assert!(redact(&text).len() <= 3 * text.len());
+    }
+}

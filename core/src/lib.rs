@@ -7,3 +7,5 @@ pub mod redact;
 pub mod xml;
 
 pub use cell::Cell;
+pub mod diff;
+pub mod json;

@@ -1,0 +1,73 @@
+//! Computes hunks with similar's Myers. No deadline is set, so the same input always gives the same diff.
+
+use std::fmt;
+
+use similar::{Algorithm, DiffOp, capture_diff_slices, group_diff_ops};
+
+use super::{Diff, Hunk, Line, Op, split_lines};
+
+/// The most lines on one side, from the first change to the last. Myers can take seconds beyond that.
+pub const MAX_LINES: usize = 500_000;
+
+#[derive(Debug)]
+pub struct TooLarge;
+
+impl fmt::Display for TooLarge {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "the changes span more than {MAX_LINES} lines, which is the limit; compare smaller parts")
+    }
+}
+
+impl<'a> Diff<'a> {
+    /// The changes from `old` to `new`, each with up to `context` unchanged lines around it.
+    pub fn between(old: &'a str, new: &'a str, context: usize) -> Result<Self, TooLarge> {
+        let context = context.min(old.len());
+        let (head, tail) = shared_ends(old.as_bytes(), new.as_bytes(), context);
+        let lines = |text: &'a str| split_lines(&text[head..text.len() - tail]).collect::<Vec<_>>();
+        let skipped = memchr::memchr_iter(b'\n', &old.as_bytes()[..head]).count();
+        let (old, new) = (lines(old), lines(new));
+        if old.len().max(new.len()) > MAX_LINES {
+            return Err(TooLarge);
+        }
+        let groups = group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), context);
+        Ok(Self { hunks: groups.iter().map(|ops| hunk(ops, &old, &new, skipped)).collect() })
+    }
+
+    /// Every line of `old` removed and every line of `new` added: coarse, but never too large.
+    pub fn replacing(old: &'a str, new: &'a str) -> Self {
+        let side = |op, text| split_lines(text).map(move |text| Line { op, text });
+        let lines: Vec<_> = side(Op::Remove, old).chain(side(Op::Add, new)).collect();
+        Self { hunks: (!lines.is_empty()).then_some(Hunk { lines, ..Hunk::default() }).into_iter().collect() }
+    }
+}
+
+fn hunk<'a>(ops: &[DiffOp], old: &[&'a str], new: &[&'a str], skipped: usize) -> Hunk<'a> {
+    let mut lines = Vec::new();
+    let mut take = |op, texts: &[&'a str]| lines.extend(texts.iter().map(|&text| Line { op, text }));
+    for op in ops {
+        if matches!(op, DiffOp::Equal { .. }) {
+            take(Op::Keep, &old[op.old_range()]);
+        } else {
+            take(Op::Remove, &old[op.old_range()]);
+            take(Op::Add, &new[op.new_range()]);
+        }
+    }
+    let (old_start, new_start) = ops.first().map_or((0, 0), |op| (op.old_range().start, op.new_range().start));
+    Hunk { old_start: skipped + old_start, new_start: skipped + new_start, lines }
+}
+
+/// How many bytes at the start and at the end can be left out: whole lines that both sides share, less `context`.
+/// An edit is usually a few lines of a long file, which then never has to be split.
+fn shared_ends(old: &[u8], new: &[u8], context: usize) -> (usize, usize) {
+    const STRIDE: usize = 32;
+    let same = |(a, b): &(&[u8], &[u8])| a == b;
+    let prefix = old.chunks_exact(STRIDE).zip(new.chunks_exact(STRIDE)).take_while(same).count() * STRIDE;
+    let prefix = prefix + old[prefix..].iter().zip(&new[prefix..]).take_while(|(a, b)| a == b).count();
+    let head = memchr::memrchr_iter(b'\n', &old[..prefix]).nth(context).map_or(0, |newline| newline + 1);
+
+    let (old, new) = (&old[prefix..], &new[prefix..]);
+    let suffix = old.rchunks_exact(STRIDE).zip(new.rchunks_exact(STRIDE)).take_while(same).count() * STRIDE;
+    let shared = &old[old.len() - suffix..];
+    let tail = memchr::memchr_iter(b'\n', shared).nth(context).map_or(0, |newline| suffix - newline - 1);
+    (head, tail)
+}

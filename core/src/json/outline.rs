@@ -1,0 +1,189 @@
+//! Finds where the values of one JSON object or array begin and end, 64 bytes at a time.
+//!
+//! Most of a transcript is long strings that no query reads. The outline steps over them with vector instructions and
+//! notes only the punctuation between values; serde_json then decodes the few values that are asked for.
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+
+/// Deeper nesting is refused, which bounds every recursion over a [`super::Json`].
+pub const MAX_DEPTH: usize = 500;
+
+const BLOCK: usize = 64;
+
+/// One of `{ } [ ] : ,` outside a string.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mark {
+    pub at: u32,
+    /// For an opening bracket, how many marks later it closes; otherwise 0.
+    pub span: u32,
+}
+
+/// How far a scan got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extent {
+    Complete { len: usize, newlines: u32 },
+    Unfinished,
+    Broken,
+    TooDeep,
+}
+
+/// The scan of one value. It can be continued as more of the value arrives.
+#[derive(Default)]
+pub(crate) struct Outline {
+    pub marks: Vec<Mark>,
+    /// Index in `marks` of each bracket that is still open.
+    open: Vec<u32>,
+    wants_colon: bool,
+    in_object: bool,
+    /// The first block that has not been seen whole, and the state before it.
+    block_start: usize,
+    carry: Carry,
+}
+
+/// What one block leaves for the next.
+#[derive(Clone, Copy, Default)]
+struct Carry {
+    /// All ones inside a string, else 0.
+    in_string: u64,
+    escaped: u64,
+    after_string: u64,
+    newlines: u32,
+}
+
+/// A bit for each byte of a block.
+struct Bits {
+    marks: u64,
+    newlines: u64,
+    faults: u64,
+}
+
+impl Outline {
+    pub fn reset(&mut self) {
+        self.marks.clear();
+        self.open.clear();
+        (self.wants_colon, self.in_object, self.block_start, self.carry) = Default::default();
+    }
+
+    /// Scans `text`, which starts with a bracket. After `Unfinished`, call again with the same text made longer.
+    pub fn scan(&mut self, text: &[u8]) -> Extent {
+        let text = &text[..text.len().min(u32::MAX as usize)];
+        dispatch!(Level::new(), simd => self.scan_blocks(simd, text))
+    }
+
+    #[inline(always)]
+    fn scan_blocks<S: Simd>(&mut self, simd: S, text: &[u8]) -> Extent {
+        let (mut start, mut carry) = (self.block_start, self.carry);
+        // A partial block is scanned again once it has grown, but the marks already taken from it stand.
+        let taken = self.marks.last().map_or(0, |mark| (mark.at as usize + 1).saturating_sub(start));
+        let mut fresh = u64::MAX << taken;
+        let mut padded = [b' '; BLOCK];
+        loop {
+            let before = carry;
+            let rest = &text[start..];
+            let block = rest.first_chunk().unwrap_or_else(|| {
+                padded[..rest.len()].copy_from_slice(rest);
+                &padded
+            });
+            let bits = classify(simd, block, &mut carry);
+            let mut marks = bits.marks & fresh & below_lowest(bits.faults);
+            while marks != 0 {
+                match self.take_mark(text, start + marks.trailing_zeros() as usize) {
+                    Ok(()) if self.open.is_empty() => {
+                        let newlines = before.newlines + (bits.newlines & below_lowest(marks)).count_ones();
+                        return Extent::Complete { len: start + marks.trailing_zeros() as usize + 1, newlines };
+                    }
+                    Ok(()) => marks &= marks - 1,
+                    Err(extent) => return extent,
+                }
+            }
+            if bits.faults != 0 {
+                return Extent::Broken;
+            }
+            if rest.len() < BLOCK {
+                (self.block_start, self.carry) = (start, before);
+                return Extent::Unfinished;
+            }
+            (start, fresh) = (start + BLOCK, u64::MAX);
+        }
+    }
+
+    /// Notes the mark at `at` if JSON's grammar allows it there.
+    #[inline(always)]
+    fn take_mark(&mut self, text: &[u8], at: usize) -> Result<(), Extent> {
+        let previous = || text[..at].trim_ascii_end().last();
+        let index = self.marks.len() as u32;
+        let allowed = match text[at] {
+            b':' => std::mem::replace(&mut self.wants_colon, false),
+            b',' => !std::mem::replace(&mut self.wants_colon, self.in_object),
+            bracket @ (b'{' | b'[') => {
+                if self.open.len() == MAX_DEPTH {
+                    return Err(Extent::TooDeep);
+                }
+                let allowed = !self.wants_colon && matches!(previous(), None | Some(b':' | b',' | b'['));
+                self.open.push(index);
+                self.in_object = bracket == b'{';
+                self.wants_colon = self.in_object;
+                allowed
+            }
+            bracket => {
+                let allowed = self.in_object == (bracket == b'}') && (!self.wants_colon || previous() == Some(&b'{'));
+                let opener = self.open.pop().ok_or(Extent::Broken)?;
+                self.marks[opener as usize].span = index - opener;
+                self.in_object = self.open.last().is_some_and(|&i| text[self.marks[i as usize].at as usize] == b'{');
+                self.wants_colon = false;
+                allowed
+            }
+        };
+        self.marks.push(Mark { at: at as u32, span: 0 });
+        if allowed { Ok(()) } else { Err(Extent::Broken) }
+    }
+}
+
+#[inline(always)]
+fn classify<S: Simd>(simd: S, block: &[u8; BLOCK], carry: &mut Carry) -> Bits {
+    let bytes = u8x64::from_slice(simd, block);
+    let quotes = bytes.simd_eq(b'"').to_bitmask() & !escaped(bytes.simd_eq(b'\\').to_bitmask(), &mut carry.escaped);
+    let line_breaks = bytes.simd_eq(b'\n') | bytes.simd_eq(0);
+    if quotes == 0 && carry.in_string != 0 {
+        return Bits { marks: 0, newlines: 0, faults: line_breaks.to_bitmask() };
+    }
+    let in_string = prefix_parity(quotes) ^ carry.in_string;
+    carry.in_string = 0u64.wrapping_sub(in_string >> 63);
+
+    // Square and curly brackets differ in one bit.
+    let folded = bytes | 0x20;
+    let punctuation = folded.simd_eq(b'{') | folded.simd_eq(b'}') | bytes.simd_eq(b':') | bytes.simd_eq(b',');
+    let marks = punctuation.to_bitmask() & !in_string;
+    let newlines = bytes.simd_eq(b'\n').to_bitmask();
+    carry.newlines += newlines.count_ones();
+
+    // A record cut inside a string turns what follows inside out, so that a word seems to trail a string.
+    let closing = quotes & !in_string;
+    let after_string = closing << 1 | std::mem::replace(&mut carry.after_string, closing >> 63);
+    let stray = after_string & !(marks | bytes.simd_le(b' ').to_bitmask());
+    Bits { marks, newlines, faults: stray | line_breaks.to_bitmask() & in_string }
+}
+
+/// The bytes that follow an odd run of backslashes.
+#[inline(always)]
+fn escaped(backslashes: u64, carry: &mut u64) -> u64 {
+    const ODD: u64 = 0xAAAA_AAAA_AAAA_AAAA;
+    let backslashes = backslashes & !*carry;
+    // The subtraction borrows along each run, which leaves every second bit set from the run's start.
+    let alternating = (backslashes << 1 | ODD).wrapping_sub(backslashes) ^ ODD;
+    let escaped = alternating ^ (backslashes | *carry);
+    *carry = (alternating & backslashes) >> 63;
+    escaped
+}
+
+/// Each bit becomes the parity of the bits up to it.
+#[inline(always)]
+fn prefix_parity(bits: u64) -> u64 {
+    [1, 2, 4, 8, 16, 32].iter().fold(bits, |bits, shift| bits ^ bits << shift)
+}
+
+/// The bits below the lowest set one; all of them if none is set.
+#[inline(always)]
+fn below_lowest(bits: u64) -> u64 {
+    !bits & bits.wrapping_sub(1)
+}

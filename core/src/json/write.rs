@@ -1,0 +1,69 @@
+//! Turns a view back into JSON text that is always valid.
+
+use std::borrow::Cow;
+
+use serde::de::IgnoredAny;
+
+use super::{Json, strings::unescape};
+
+/// `text` as a JSON string.
+pub fn quote(text: &str) -> String {
+    serde_json::to_string(text).unwrap_or_default()
+}
+
+pub fn is_valid(text: &str) -> bool {
+    serde_json::from_str::<IgnoredAny>(text).is_ok()
+}
+
+impl<'a> Json<'a> {
+    /// The value as written, except that a pretty-printed one is compacted and a damaged one is repaired.
+    pub fn to_json(self) -> Cow<'a, str> {
+        if memchr::memchr(b'\n', self.raw.as_bytes()).is_none() && self.is_sound() {
+            return self.raw.into();
+        }
+        self.to_compact().into()
+    }
+
+    /// Valid JSON without spaces between values. An absent value is `null`.
+    pub fn to_compact(self) -> String {
+        let mut out = String::with_capacity(self.raw.len());
+        self.write_compact(&mut out);
+        out
+    }
+
+    /// Valid JSON that holds no half of a surrogate pair.
+    pub(crate) fn is_sound(self) -> bool {
+        is_valid(self.raw) && !self.has_lone_surrogate()
+    }
+
+    fn has_lone_surrogate(self) -> bool {
+        if !self.raw.contains(r"\ud") && !self.raw.contains(r"\uD") {
+            return false;
+        }
+        if self.is_string() { unescape(self.raw).repaired } else { self.children(true).any(Self::has_lone_surrogate) }
+    }
+
+    fn write_compact(self, out: &mut String) {
+        if self.is_object() {
+            out.push('{');
+            for (index, (key, value)) in self.members().enumerate() {
+                out.extend([if index == 0 { "" } else { "," }, &quote(&key), ":"]);
+                value.write_compact(out);
+            }
+            out.push('}');
+        } else if self.is_array() {
+            out.push('[');
+            for (index, item) in self.items().enumerate() {
+                out.push_str(if index == 0 { "" } else { "," });
+                item.write_compact(out);
+            }
+            out.push(']');
+        } else if self.is_null() {
+            out.push_str("null");
+        } else if self.is_sound() {
+            out.push_str(self.raw);
+        } else {
+            out.push_str(&quote(&self.str().unwrap_or(self.raw.into())));
+        }
+    }
+}

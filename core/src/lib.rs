@@ -4,6 +4,7 @@
 
 mod cell;
 pub mod redact;
+pub mod render;
 pub mod xml;
 
 pub use cell::Cell;

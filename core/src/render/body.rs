@@ -1,0 +1,158 @@
+//! The unfolded view of each kind of call.
+
+use super::call::{Call, Kind, Status};
+use super::html::Html;
+use super::hunks::Style;
+use super::parts::{self, icon};
+use super::{Options, fields, listing, markdown, output, patch, syntax};
+
+/// `steps` draws what the call's subagent did, which belongs between its instructions and its answer.
+pub fn write(out: &mut Html, call: &Call, steps: Option<&dyn Fn(&mut Html)>, options: &Options) {
+    let (limit, start) = (options.max_output, out.len());
+    let succeeded = matches!(call.status, Status::Success | Status::Unknown);
+    // An error matters more than the change that it prevented.
+    let result_first = !succeeded && matches!(call.kind, Kind::Edit | Kind::Write | Kind::Todo);
+    if result_first {
+        output::write(out, call, limit);
+    }
+    write_request(out, call, options);
+    if call.input_shortened {
+        parts::note(out, "Input truncated");
+    }
+    let prompt = if call.kind == Kind::Agent { &*call.prompt } else { "" };
+    if steps.is_some() || !prompt.is_empty() {
+        out.markup("<div class=\"tc-steps\">");
+        if !prompt.is_empty() {
+            parts::aside(out, "tc-instructions", "Instructions", prompt);
+        }
+        steps.inspect(|steps| steps(out));
+        out.markup("</div>");
+    }
+    match call.kind {
+        _ if result_first => {}
+        Kind::Read if succeeded => write_file_read(out, call, limit),
+        Kind::Agent | Kind::Web if succeeded => write_answer(out, call, limit),
+        // Their output only confirms what is drawn above.
+        Kind::Edit | Kind::Write | Kind::Todo if out.len() > start => {}
+        _ => output::write(out, call, limit),
+    }
+    parts::media(out, call.media);
+    if out.len() == start {
+        parts::note(out, if call.status == Status::Pending { "No result yet" } else { "No output" });
+    }
+}
+
+fn write_request(out: &mut Html, call: &Call, options: &Options) {
+    let limit = options.max_output;
+    let has_diff = !call.diff.text.is_empty() || call.diff.shortened;
+    match call.kind {
+        Kind::Shell if !call.command.is_empty() => write_command(out, call, limit),
+        Kind::Edit if has_diff => write_diff(out, call, options),
+        // Over an existing file, what changed says more than the whole.
+        Kind::Write if has_diff && (call.lines_removed > 0 || call.content.text.is_empty()) => {
+            write_diff(out, call, options);
+        }
+        Kind::Write if !call.content.text.is_empty() => {
+            output::clipped(out, &call.content.text, limit, &mut |out, code| {
+                listing::write(out, code, &call.path, &(1..=code.lines().count()).collect::<Vec<_>>());
+            });
+            if call.content.shortened {
+                parts::note(out, "Content truncated: only its start was kept");
+            }
+        }
+        Kind::Todo if call.todos().next().is_some() => write_todos(out, call),
+        Kind::Read => {}
+        Kind::Agent => fields::write(out, call.input, &["description", "prompt"], limit),
+        Kind::Mcp if call.input.get("tool_name").is_string() && call.input.get("arguments").exists() => {
+            let arguments = call.input.get("arguments");
+            super::call::with_column(arguments, |parsed| fields::write(out, parsed.or(arguments), &[], limit));
+        }
+        _ => {
+            let plan = call.input.get("plan").str();
+            plan.as_ref().inspect(|plan| markdown::write(out, plan));
+            fields::write(out, call.input, if plan.is_some() { &["plan"] } else { &[] }, limit);
+        }
+    }
+    if call.kind == Kind::Shell && has_diff {
+        write_diff(out, call, options);
+    }
+}
+
+fn write_command(out: &mut Html, call: &Call, limit: usize) {
+    output::clipped(out, &call.command, limit, &mut |out, command| {
+        listing::scrolling(out, command, false, &mut |out| {
+            out.markup("<pre class=\"tc-command\">");
+            out.wrap("<span class=\"tc-caption\"># ", &call.input.get("description").text(), "\n</span>");
+            out.markup("<code>");
+            syntax::colour(command.to_owned(), "sh").write_all(out);
+            out.markup("</code></pre>");
+        });
+    });
+}
+
+fn write_diff(out: &mut Html, call: &Call, options: &Options) {
+    if call.diff.text.is_empty() {
+        return parts::note(out, "Diff too large to display");
+    }
+    let style =
+        Style { layout: options.layout, numbered: options.line_numbers && call.diff_is_placed, path: &call.path };
+    output::clipped(out, &call.diff.text, options.max_output, &mut |out, diff| patch::write(out, diff, style, false));
+    if call.diff.shortened {
+        parts::note(out, "Diff truncated");
+    }
+    if !matches!(call.status, Status::Success | Status::Pending | Status::Unknown) {
+        parts::note(out, "The change as intended: the call did not succeed");
+    }
+}
+
+fn write_file_read(out: &mut Html, call: &Call, limit: usize) {
+    if call.output.text.trim().is_empty() {
+        return;
+    }
+    output::clipped(out, &call.output.text, limit, &mut |out, text| {
+        let read = listing::strip_numbers(text);
+        if read.numbers.is_empty() {
+            listing::write(out, text, &call.path, &[]);
+        } else {
+            listing::write(out, &read.code, &call.path, &read.numbers);
+            out.wrap("<pre class=\"tc-note\">", read.rest.trim(), "</pre>");
+        }
+    });
+    note_if_shortened(out, call);
+}
+
+fn write_answer(out: &mut Html, call: &Call, limit: usize) {
+    if call.output.text.trim().is_empty() {
+        return;
+    }
+    output::clipped(out, &call.output.text, limit, &mut |out, text| {
+        listing::scrolling(out, text, false, &mut |out| {
+            out.markup("<div class=\"tc-answer\">");
+            markdown::write(out, text);
+            out.markup("</div>");
+        });
+    });
+    note_if_shortened(out, call);
+}
+
+fn note_if_shortened(out: &mut Html, call: &Call) {
+    if call.output.shortened {
+        parts::note(out, output::SHORTENED);
+    }
+}
+
+fn write_todos(out: &mut Html, call: &Call) {
+    out.markup("<ul class=\"tc-todos\">");
+    for todo in call.todos() {
+        let [content, status] = todo.pick(["content", "status"]);
+        let (item, strokes, label) = match &*status.text() {
+            "completed" => ("<li class=\"tc-done\">", icon::TICK, "Done"),
+            "in_progress" => ("<li class=\"tc-active\">", icon::ARROW, "In progress"),
+            "deleted" | "cancelled" => ("<li class=\"tc-dropped\">", icon::CROSS, "Dropped"),
+            _ => ("<li>", icon::BOX, "To do"),
+        };
+        parts::icon(out.markup(item), strokes, label);
+        out.markup("<span>").text(&content.or(todo).text()).markup("</span></li>");
+    }
+    out.markup("</ul>");
+}

@@ -1,0 +1,83 @@
+//! JSON for people: a tool's arguments as a list of names and values, its answer indented.
+
+use super::html::Html;
+use super::{parts, syntax};
+use crate::json::{self, Json};
+
+/// Deeper levels are not indented further, so the text cannot grow with the square of its depth.
+const DEEPEST: usize = 8;
+
+/// The members of `input` that have a value, except those in `shown` already.
+pub fn write(out: &mut Html, input: Json, shown: &[&str], limit: usize) {
+    if !input.is_object() {
+        let text = input.str().unwrap_or(if input.is_null() { "" } else { input.raw() }.into());
+        out.wrap("<pre class=\"tc-input\"><code>", parts::head(&text, limit), "</code></pre>");
+        return;
+    }
+    let has_value = |value: Json| !value.is_null() && value.raw() != "\"\"";
+    let mut members = input.members().filter(|(name, value)| has_value(*value) && !shown.contains(&&**name)).peekable();
+    if members.peek().is_none() {
+        return;
+    }
+    super::listing::scrolling(out, if shown.is_empty() { input.raw() } else { "" }, false, &mut |out| {
+        out.markup("<dl class=\"tc-fields\">");
+        for (name, value) in &mut members {
+            out.markup("<dt>").text(&name).markup("</dt><dd>");
+            write_value(out, value, limit);
+            out.markup("</dd>");
+        }
+        out.markup("</dl>");
+    });
+}
+
+fn write_value(out: &mut Html, value: Json, limit: usize) {
+    let is_long = value.raw().len() > 60;
+    let text = value.string().or_else(|| indented(value.raw(), false).filter(|_| is_long));
+    let text = text.as_deref().unwrap_or(value.raw());
+    let head = parts::head(text, limit);
+    if !value.is_string() {
+        syntax::colour(head.to_owned(), "json").write_all(out);
+    } else if head.contains(char::is_whitespace) {
+        out.text(head);
+    } else {
+        out.link(head);
+    }
+    out.markup_if(head.len() < text.len(), "… [truncated]");
+}
+
+/// A JSON object or array that was written on one line, with a line per value. `shortened` JSON need not be whole.
+pub fn indented(text: &str, shortened: bool) -> Option<String> {
+    let text = text.trim();
+    let opens_json = ["{\"", "[{", "[\"", "[["].into_iter().any(|opening| text.starts_with(opening));
+    if !opens_json || text.contains('\n') || !(shortened || json::is_valid(text)) {
+        return None;
+    }
+    let mut out = String::with_capacity(text.len() * 2);
+    let new_line = |out: &mut String, depth: usize| {
+        out.push('\n');
+        (0..depth.min(DEEPEST)).for_each(|_| out.push_str("  "));
+    };
+    let (mut depth, mut in_string, mut escaped, mut just_opened) = (0usize, false, false, false);
+    for character in text.chars().filter(|&character| character != '\r') {
+        if in_string {
+            in_string = escaped || character != '"';
+            escaped = !escaped && character == '\\';
+            out.push(character);
+        } else if !character.is_ascii_whitespace() {
+            let closes = matches!(character, '}' | ']');
+            depth = depth.saturating_sub(closes.into());
+            if just_opened != closes {
+                new_line(&mut out, depth);
+            }
+            out.push(character);
+            (in_string, just_opened) = (character == '"', matches!(character, '{' | '['));
+            depth += usize::from(just_opened);
+            match character {
+                ',' => new_line(&mut out, depth),
+                ':' => out.push(' '),
+                _ => {}
+            }
+        }
+    }
+    Some(out)
+}

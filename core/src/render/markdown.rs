@@ -1,0 +1,123 @@
+//! Prose as Markdown. HTML and entities in it are shown as typed, unsafe links lose their target, images become links.
+
+use pulldown_cmark::{Alignment, CodeBlockKind, CowStr, Event, Options, Parser, Tag};
+
+use super::html::Html;
+use super::syntax;
+
+/// Headings start at the third level: the page around a conversation owns the first two.
+const HEADINGS: [(&str, &str); 4] = [("<h3>", "</h3>"), ("<h4>", "</h4>"), ("<h5>", "</h5>"), ("<h6>", "</h6>")];
+
+pub fn write(out: &mut Html, source: &str) {
+    let extensions = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let mut writer = Writer::default();
+    out.markup("<div class=\"tc-prose\">");
+    for (event, range) in Parser::new_ext(source, extensions).into_offset_iter() {
+        writer.event(out, event, source.get(range).unwrap_or_default());
+    }
+    out.markup("</div>");
+}
+
+#[derive(Default)]
+struct Writer<'a> {
+    /// What closes each element that is open.
+    closers: Vec<&'static str>,
+    /// The language and text so far of the code block being read.
+    code: Option<(CowStr<'a>, String)>,
+    in_link: bool,
+    columns: Vec<Alignment>,
+    column: usize,
+    in_table_head: bool,
+}
+
+impl<'a> Writer<'a> {
+    fn event(&mut self, out: &mut Html, event: Event<'a>, typed: &str) {
+        match event {
+            Event::Start(tag) => {
+                let (open, close) = self.start(out, tag, typed);
+                out.markup(open);
+                self.closers.push(close);
+            }
+            Event::End(_) => {
+                if let Some((label, code)) = self.code.take() {
+                    syntax::colour(code, label.split([' ', ',']).next().unwrap_or_default()).write_all(out);
+                }
+                let close = self.closers.pop().unwrap_or_default();
+                self.in_link &= close != "</a>";
+                out.markup(close);
+            }
+            Event::Text(text) => match &mut self.code {
+                Some((_, code)) => code.push_str(&text),
+                None if typed.starts_with('&') => _ = out.text(typed),
+                None => _ = out.text(&text),
+            },
+            Event::Code(text) => _ = out.wrap("<code>", &text, "</code>"),
+            Event::Html(text) | Event::InlineHtml(text) => _ = out.text(&text),
+            Event::SoftBreak | Event::HardBreak => _ = out.markup("<br>\n"),
+            Event::Rule => _ = out.markup("<hr>"),
+            Event::TaskListMarker(done) => _ = out.markup(if done { "☑ " } else { "☐ " }),
+            _ => _ = out.text(typed),
+        }
+    }
+
+    /// The markup that opens and closes `tag`. Anything that holds transcript text is written at once.
+    fn start(&mut self, out: &mut Html, tag: Tag<'a>, typed: &str) -> (&'static str, &'static str) {
+        match tag {
+            Tag::Paragraph => ("<p>", "</p>"),
+            Tag::HtmlBlock => ("<p class=\"tc-verbatim\">", "</p>"),
+            Tag::Heading { level, .. } => HEADINGS[(level as usize).min(HEADINGS.len()) - 1],
+            Tag::BlockQuote(_) => ("<blockquote>", "</blockquote>"),
+            Tag::CodeBlock(kind) => {
+                let label = if let CodeBlockKind::Fenced(label) = kind { label } else { "".into() };
+                self.code = Some((label, String::new()));
+                ("<pre><code>", "</code></pre>")
+            }
+            Tag::List(None) => ("<ul>", "</ul>"),
+            Tag::List(Some(first)) => {
+                out.markup("<ol start=\"").number(first);
+                ("\">", "</ol>")
+            }
+            Tag::Item => ("<li>", "</li>"),
+            Tag::Emphasis => ("<em>", "</em>"),
+            // In talk about code, `__init__` is a name and `~5 to ~7` a guess.
+            Tag::Strong if typed.starts_with('_') && !typed.contains(' ') => ("__", "__"),
+            Tag::Strikethrough if !typed.starts_with("~~") => ("~", "~"),
+            Tag::Strong => ("<strong>", "</strong>"),
+            Tag::Strikethrough => ("<s>", "</s>"),
+            Tag::Link { dest_url, .. } => self.link(out, &dest_url),
+            Tag::Image { dest_url, .. } => ("Image: ", self.link(out, &dest_url).1),
+            Tag::Table(columns) => {
+                self.columns = columns;
+                ("<div class=\"tc-table\" tabindex=\"0\"><table>", "</tbody></table></div>")
+            }
+            Tag::TableHead | Tag::TableRow => {
+                (self.column, self.in_table_head) = (0, matches!(tag, Tag::TableHead));
+                if self.in_table_head { ("<thead><tr>", "</tr></thead><tbody>") } else { ("<tr>", "</tr>") }
+            }
+            Tag::TableCell => self.cell(out),
+            _ => ("", ""),
+        }
+    }
+
+    fn link(&mut self, out: &mut Html, url: &str) -> (&'static str, &'static str) {
+        if !self.in_link && out.open_link(url) {
+            self.in_link = true;
+            return ("", "</a>");
+        }
+        // Agents link to the files they mention. The path is worth a tooltip, but leads nowhere from here.
+        let is_path = !url.split('/').next().is_some_and(|first| first.contains(':'));
+        out.markup("<span class=\"tc-unlinked\"").wrap(" title=\"", if is_path { url } else { "" }, "\"").markup(">");
+        ("", "</span>")
+    }
+
+    fn cell(&mut self, out: &mut Html) -> (&'static str, &'static str) {
+        let (open, close) = if self.in_table_head { ("<th", "</th>") } else { ("<td", "</td>") };
+        out.markup(open).markup(match self.columns.get(self.column) {
+            Some(Alignment::Center) => " class=\"tc-centre\"",
+            Some(Alignment::Right) => " class=\"tc-right\"",
+            _ => "",
+        });
+        self.column += 1;
+        (">", close)
+    }
+}

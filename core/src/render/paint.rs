@@ -1,0 +1,63 @@
+//! Coloured text. Syntax and terminal colours are both spans over plain text, so any part of it can be drawn alone:
+//! one line of a hunk, a changed word, the end of an output.
+
+use std::ops::Range;
+
+use super::ansi::Pen;
+use super::html::Html;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ink {
+    /// The class of a syntax token.
+    Token(&'static str),
+    Terminal(Pen),
+}
+
+pub struct Span {
+    pub range: Range<usize>,
+    pub ink: Ink,
+}
+
+/// Text with spans that are in order, do not overlap, and start and end on characters.
+#[derive(Default)]
+pub struct Painted {
+    pub text: String,
+    pub spans: Vec<Span>,
+}
+
+impl Painted {
+    pub fn plain(text: String) -> Self {
+        Painted { text, spans: Vec::new() }
+    }
+
+    pub fn write_all(&self, out: &mut Html) {
+        self.write(out, 0..self.text.trim_end().len());
+    }
+
+    pub fn write(&self, out: &mut Html, range: Range<usize>) {
+        let mut at = range.start;
+        let first = self.spans.partition_point(|span| span.range.end <= at);
+        for span in &self.spans[first..] {
+            let (start, end) = (span.range.start.max(at), span.range.end.min(range.end));
+            if start >= end {
+                break;
+            }
+            out.text(&self.text[at..start]).markup("<span class=\"");
+            match span.ink {
+                Ink::Token(class) => _ = out.markup(class),
+                Ink::Terminal(pen) => pen.write_classes(out),
+            }
+            out.markup("\">").text(&self.text[start..end]).markup("</span>");
+            at = end;
+        }
+        out.text(&self.text[at..range.end]);
+    }
+
+    /// Where each line lies, without its newline.
+    pub fn lines(&self) -> impl Iterator<Item = Range<usize>> {
+        self.text.split_terminator('\n').scan(0, |next, line| {
+            let start = std::mem::replace(next, *next + line.len() + 1);
+            Some(start..start + line.len())
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! Syntax colour, chosen by a file's extension or a code fence's label.
+
+use oxidoc_highlight::token::TokenKind;
+
+use super::paint::{Ink, Painted, Span};
+
+/// Longer lines are minified or generated. Colour does not help there, and the scanner's time grows with their square.
+const LONGEST_LINE: usize = 2000;
+
+/// Colours `text` as `language`: a label such as `rust`, or a path. An unknown language leaves it plain.
+pub fn colour(text: String, language: &str) -> Painted {
+    if text.len() > LONGEST_LINE && text.split('\n').any(|line| line.len() > LONGEST_LINE) {
+        return Painted::plain(text);
+    }
+    let label = language.rsplit(['/', '\\', '.']).next().unwrap_or_default().to_ascii_lowercase();
+    let mut spans = Vec::new();
+    let mut end = 0;
+    for token in oxidoc_highlight::scan(&text, scanner(&label)) {
+        // The scanners work on bytes, and on odd input give tokens that overlap or split a character.
+        let sound = token.start >= end && text.get(token.start..token.end).is_some_and(|word| !word.is_empty());
+        if let Some(class) = class(token.kind).filter(|_| sound) {
+            end = token.end;
+            spans.push(Span { range: token.start..end, ink: Ink::Token(class) });
+        }
+    }
+    Painted { text, spans }
+}
+
+/// Languages without a scanner of their own borrow one with the same comments and strings.
+fn scanner(label: &str) -> &str {
+    match label {
+        "mjs" | "cjs" => "js",
+        "mts" | "cts" => "ts",
+        "pyi" | "python3" | "rb" | "ruby" => "py",
+        "cs" | "csharp" | "scala" | "dart" | "swift" | "kts" | "groovy" | "gradle" => "java",
+        "console" | "bashrc" | "zshrc" | "env" | "dockerfile" | "makefile" | "gitignore" => "sh",
+        "jsonl" | "ipynb" => "json",
+        "htm" => "html",
+        "mdx" => "md",
+        _ => label,
+    }
+}
+
+fn class(kind: TokenKind) -> Option<&'static str> {
+    Some(match kind {
+        TokenKind::Keyword => "tc-kw",
+        TokenKind::String => "tc-str",
+        TokenKind::Comment => "tc-com",
+        TokenKind::Number | TokenKind::Property | TokenKind::Attr => "tc-lit",
+        TokenKind::Function | TokenKind::Builtin => "tc-fn",
+        TokenKind::Type | TokenKind::Variable => "tc-type",
+        TokenKind::Operator | TokenKind::Punctuation | TokenKind::Plain => return None,
+    })
+}

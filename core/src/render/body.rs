@@ -9,7 +9,7 @@ use super::{Options, fields, listing, markdown, output, patch, syntax};
 /// `steps` draws what the call's subagent did, which belongs between its instructions and its answer.
 pub fn write(out: &mut Html, call: &Call, steps: Option<&dyn Fn(&mut Html)>, options: &Options) {
     let (limit, start) = (options.max_output, out.len());
-    let succeeded = matches!(call.status, Status::Success | Status::Unknown);
+    let succeeded = call.status.is_done();
     // An error matters more than the change that it prevented.
     let result_first = !succeeded && matches!(call.kind, Kind::Edit | Kind::Write | Kind::Todo);
     if result_first {
@@ -62,7 +62,7 @@ fn write_request(out: &mut Html, call: &Call, options: &Options) {
         }
         Kind::Todo if call.todos().next().is_some() => write_todos(out, call),
         Kind::Read => {}
-        Kind::Agent => fields::write(out, call.input, &["description", "prompt"], limit),
+        Kind::Agent => fields::write(out, call.input, &["description", "prompt", "subagent_type"], limit),
         Kind::Mcp if call.input.get("tool_name").is_string() && call.input.get("arguments").exists() => {
             let arguments = call.input.get("arguments");
             super::call::with_column(arguments, |parsed| fields::write(out, parsed.or(arguments), &[], limit));
@@ -100,7 +100,7 @@ fn write_diff(out: &mut Html, call: &Call, options: &Options) {
     if call.diff.shortened {
         parts::note(out, "Diff truncated");
     }
-    if !matches!(call.status, Status::Success | Status::Pending | Status::Unknown) {
+    if call.status.went_wrong() {
         parts::note(out, "The change as intended: the call did not succeed");
     }
 }

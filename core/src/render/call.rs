@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::parts;
+use super::{parts, patch};
 use crate::json::{Json, with_parsed};
 
 /// How tool JSON ends a text that it shortened, and what it leaves of a diff.
@@ -108,11 +108,16 @@ impl<'a> Call<'a> {
             content = Text::new(whole_input.get("content"), content.shortened && !tool.exists());
         }
         let output = text("output", "output_truncated");
+        let diff = text("diff", "diff_truncated");
+        let counts = count("lines_added").zip(count("lines_removed"));
+        let status = Status::new(&field("status").text());
+        let recounted = patch::recount(&diff.text, counts.is_some()).filter(|_| status.is_done());
+        let (lines_added, lines_removed) = recounted.or(counts).unwrap_or_default();
         Call {
             id: field("tool_use_id").text(),
             name,
             kind,
-            status: Status::new(&field("status").text()),
+            status,
             input,
             input_shortened: is_set(if whole_input.is_null() { tool } else { row }.get("input_truncated")),
             command: argument("command"),
@@ -121,10 +126,10 @@ impl<'a> Call<'a> {
             output_tail: if output.shortened { field("output_tail").text() } else { Cow::default() },
             output,
             content,
-            diff: text("diff", "diff_truncated"),
+            diff,
             diff_is_placed: matches!(&*field("diff_basis").text(), "file" | "recorded"),
-            lines_added: count("lines_added").unwrap_or(0),
-            lines_removed: count("lines_removed").unwrap_or(0),
+            lines_added,
+            lines_removed,
             exit_code: field("exit_code").integer(),
             duration_ms: count("duration_ms"),
             media,
@@ -206,6 +211,15 @@ impl Status {
     fn new(word: &str) -> Self {
         let known = [Status::Success, Status::Error, Status::Denied, Status::Interrupted, Status::Pending];
         known.into_iter().find(|status| status.word() == word).unwrap_or(Status::Unknown)
+    }
+
+    /// The call succeeded, for all that is known.
+    pub fn is_done(self) -> bool {
+        matches!(self, Status::Success | Status::Unknown)
+    }
+
+    pub fn went_wrong(self) -> bool {
+        !self.is_done() && self != Status::Pending
     }
 
     pub fn word(self) -> &'static str {

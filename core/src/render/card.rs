@@ -3,7 +3,7 @@
 use super::call::{Call, Kind, Status};
 use super::html::Html;
 use super::parts::{self, icon};
-use super::{Options, body, output};
+use super::{Options, body, verdict};
 
 /// The longest diff, in lines, that starts unfolded.
 const SHORT_DIFF: usize = 80;
@@ -30,15 +30,13 @@ pub fn write(out: &mut Html, call: &Call, context: &Context, options: &Options) 
     out.markup("</summary><div class=\"tc-body\">");
     body::write(out, call, context.steps, options);
     out.markup("</div></details>");
-    if call.status == Status::Error {
-        output::verdict(out, call);
-    }
+    verdict::write(out, call);
     out.markup("</div>");
 }
 
 fn starts_open(call: &Call, context: &Context) -> bool {
     match call.kind {
-        _ if !matches!(call.status, Status::Success | Status::Pending | Status::Unknown) => false,
+        _ if call.status.went_wrong() => false,
         Kind::Edit => !call.diff.text.is_empty() && call.diff.text.lines().nth(SHORT_DIFF).is_none(),
         Kind::Todo => !context.is_interim && call.todos().next().is_some() && call.name != "TaskUpdate",
         _ => call.media.items().next().is_some(),
@@ -87,6 +85,9 @@ fn write_facts(out: &mut Html, call: &Call, context: &Context) {
         (Status::Interrupted, _) => _ = out.markup("<span class=\"tc-state\">Interrupted</span> "),
         (Status::Pending, _) => _ = out.markup("<span class=\"tc-state\">Pending</span> "),
         (Status::Success | Status::Unknown, _) => write_yield(out, call),
+    }
+    if call.kind == Kind::Agent {
+        out.wrap("<span class=\"tc-extra\">", parts::head(&call.input.get("subagent_type").text(), 40), "</span> ");
     }
     if context.calls_inside > 0 {
         out.markup("<span>").count(context.calls_inside, "call").markup("</span> ");

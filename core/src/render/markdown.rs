@@ -3,6 +3,7 @@
 use pulldown_cmark::{Alignment, CodeBlockKind, CowStr, Event, Options, Parser, Tag};
 
 use super::html::Html;
+use super::parts::{self, icon};
 use super::syntax;
 
 /// Headings start at the third level: the page around a conversation owns the first two.
@@ -55,7 +56,8 @@ impl<'a> Writer<'a> {
             Event::Html(text) | Event::InlineHtml(text) => _ = out.text(&text),
             Event::SoftBreak | Event::HardBreak => _ = out.markup("<br>\n"),
             Event::Rule => _ = out.markup("<hr>"),
-            Event::TaskListMarker(done) => _ = out.markup(if done { "☑ " } else { "☐ " }),
+            Event::TaskListMarker(true) => parts::icon(out, icon::TICK, "Done"),
+            Event::TaskListMarker(false) => parts::icon(out, icon::BOX, "To do"),
             _ => _ = out.text(typed),
         }
     }

@@ -39,6 +39,7 @@ mod parts;
 mod patch;
 mod scrub;
 mod syntax;
+mod verdict;
 mod words;
 
 pub use options::{Layout, Options, Theme};

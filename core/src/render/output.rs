@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use super::call::{Call, Status};
+use super::call::{Call, Kind, Status};
 use super::html::Html;
-use super::paint::Painted;
+use super::paint::{Ink, Painted, Span};
 use super::{ansi, fields, listing, parts, syntax};
 
 pub const SHORTENED: &str = "Output truncated: only its start was kept";
-const VERDICT_LINES: usize = 6;
-const VERDICT_BYTES: usize = 600;
 
 /// The output as a terminal showed it. Of a very long one, the start and the end.
 pub fn write(out: &mut Html, call: &Call, limit: usize) {
@@ -19,7 +17,7 @@ pub fn write(out: &mut Html, call: &Call, limit: usize) {
     }
     let painted = match fields::indented(text, call.output.shortened) {
         Some(json) => syntax::colour(json, "json"),
-        None => ansi::colour(text),
+        None => paint(text, call.kind),
     };
     let text = painted.text.trim_end();
     listing::scrolling(out, text, call.status == Status::Error, &mut |out| {
@@ -35,7 +33,7 @@ pub fn write(out: &mut Html, call: &Call, limit: usize) {
         }
         if !call.output_tail.is_empty() {
             parts::note(out, "Output truncated. This is how it ended:");
-            let tail = ansi::colour(&call.output_tail);
+            let tail = paint(&call.output_tail, call.kind);
             block(out, &tail, 0..tail.text.trim_end().len());
         }
         out.markup("</div>");
@@ -70,20 +68,44 @@ pub fn clipped(out: &mut Html, text: &str, limit: usize, draw: &mut dyn FnMut(&m
     not_shown(out, &text[end..]);
 }
 
-/// The last lines of a failure, which say what went wrong, for under its folded line.
-pub fn verdict(out: &mut Html, call: &Call) {
-    let painted = ansi::colour(if call.output_tail.is_empty() { &call.output.text } else { &call.output_tail });
-    let text = painted.text.trim_end();
-    let earliest = text.ceil_char_boundary(text.len().saturating_sub(VERDICT_BYTES));
-    let line_starts = text.rmatch_indices('\n').map(|(newline, _)| newline + 1).chain([0]);
-    let start = line_starts.take(VERDICT_LINES).take_while(|&start| start >= earliest).last();
-    let cut_mid_line = start.is_none();
-    let start = text.len() - text[start.unwrap_or(earliest)..].trim_start_matches('\n').len();
-    if start < text.len() {
-        out.markup("<pre class=\"tc-verdict\"><code>").markup_if(cut_mid_line, "…");
-        painted.write(out, start..text.len());
-        let end_is_lost = call.output.shortened && call.output_tail.is_empty();
-        out.markup_if(end_is_lost, "\n<span class=\"tc-caption\">… the rest was truncated</span>");
-        out.markup("</code></pre>");
-    }
+/// Terminal colours if the output has any. Otherwise a command's failures stand out, and a match's place recedes.
+pub fn paint(text: &str, kind: Kind) -> Painted {
+    let mut painted = ansi::colour(text);
+    let (class, length): (_, fn(&str) -> Option<usize>) = match kind {
+        Kind::Shell if painted.spans.is_empty() => ("tc-red", failure_label),
+        Kind::Search if painted.spans.is_empty() => ("tc-grey", match_location),
+        _ => return painted,
+    };
+    let span = |line: Range<usize>| {
+        let end = line.start + length(&painted.text[line.clone()])?;
+        Some(Span { range: line.start..end, ink: Ink::Token(class) })
+    };
+    painted.spans = painted.lines().filter_map(span).collect();
+    painted
+}
+
+/// The length of the word with which test runners and compilers open a line about a failure.
+fn failure_label(line: &str) -> Option<usize> {
+    let words = line.trim_start_matches([' ', '-']);
+    let (label, rest) = words.split_at(words.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let is_failure = matches!(label, "FAIL" | "FAILED" | "ERROR")
+        || (matches!(label, "error" | "Error" | "fatal" | "panic") && rest.starts_with([':', '[']));
+    is_failure.then_some(line.len() - rest.len())
+}
+
+/// The length of `path:12:` or `12:`, or of the same with dashes, which marks a line of context.
+fn match_location(line: &str) -> Option<usize> {
+    let mut end = 0;
+    line.split(' ').next()?.split_inclusive([':', '-']).find_map(|part| {
+        let before = &line[..end];
+        end += part.len();
+        let number = part.strip_suffix([':', '-']).filter(|number| number.parse::<u32>().is_ok())?;
+        // A path may hold `-12-` too, but not after its extension.
+        let is_enclosed = before.ends_with(&part[number.len()..]) && (before.ends_with(':') || has_extension(before));
+        (before.is_empty() || is_enclosed).then_some(end)
+    })
+}
+
+fn has_extension(path: &str) -> bool {
+    path.bytes().rev().take(8).any(|byte| byte == b'.')
 }

@@ -28,6 +28,15 @@ pub fn write(out: &mut Html, text: &str, style: Style, always_name: bool) {
     }
 }
 
+/// Lines added and removed, unless the counts that came with `text` can be trusted: glued lines were miscounted.
+pub fn recount(text: &str, has_counts: bool) -> Option<(u64, u64)> {
+    let repaired = unglued(text);
+    let add = |(added, removed), file: &FileDiff| {
+        (added + file.diff.lines_added() as u64, removed + file.diff.lines_removed() as u64)
+    };
+    (!has_counts || repaired.len() != text.len()).then(|| diff::parse(&repaired).iter().fold((0, 0), add))
+}
+
 fn write_heading(out: &mut Html, file: &FileDiff, path: &str) {
     out.markup("<div class=\"tc-head tc-file\"><span class=\"tc-title\">");
     if let Some(old) = file.old_path.filter(|&old| old != path) {

@@ -52,8 +52,8 @@ fn write_column(out: &mut String, column: &str, value: Json) {
                 });
             });
         }),
-        // Its first line may be the second half of a secret.
-        "output_tail" => out.push_str(&quote(&text(value.text().split_once('\n').unwrap_or_default().1))),
+        // Its first word may be the second half of a secret.
+        "output_tail" => out.push_str(&quote(&text(value.text().trim_start_matches(is_in_word)))),
         _ => {
             let mut json = String::new();
             match column {
@@ -84,11 +84,15 @@ fn without_cut_word(text: &str) -> Cow<'_, str> {
     match cut {
         // A short line that trails off was written that way.
         Some((kept, marker)) if marker == TRUNCATED || (kept.len() >= 80 && !kept.contains('\n')) => {
-            let whole_words = kept.trim_end_matches(|c: char| c == '\x1b' || (c.is_ascii_graphic() && c != '"'));
+            let whole_words = kept.trim_end_matches(is_in_word);
             [whole_words, marker].concat().into()
         }
         _ => text.into(),
     }
+}
+
+fn is_in_word(character: char) -> bool {
+    character == '\x1b' || (character.is_ascii_graphic() && character != '"')
 }
 
 fn write_members(out: &mut String, object: Json, write: &dyn Fn(&mut String, &str, Json)) {

@@ -1,6 +1,6 @@
 //! Syntax colour, chosen by a file's extension or a code fence's label.
 
-use oxidoc_highlight::token::TokenKind;
+use oxidoc_highlight::token::{Token, TokenKind};
 
 use super::paint::{Ink, Painted, Span};
 
@@ -15,10 +15,11 @@ pub fn colour(text: String, language: &str) -> Painted {
     let label = language.rsplit(['/', '\\', '.']).next().unwrap_or_default().to_ascii_lowercase();
     let mut spans = Vec::new();
     let mut end = 0;
-    for token in oxidoc_highlight::scan(&text, scanner(&label)) {
+    let scanner = scanner(&label);
+    for token in oxidoc_highlight::scan(&text, scanner) {
         // The scanners work on bytes, and on odd input give tokens that overlap or split a character.
         let sound = token.start >= end && text.get(token.start..token.end).is_some_and(|word| !word.is_empty());
-        if let Some(class) = class(token.kind).filter(|_| sound) {
+        if sound && let Some(class) = class(refined(&token, &text, scanner)) {
             end = token.end;
             spans.push(Span { range: token.start..end, ink: Ink::Token(class) });
         }
@@ -33,11 +34,26 @@ fn scanner(label: &str) -> &str {
         "mts" | "cts" => "ts",
         "pyi" | "python3" | "rb" | "ruby" => "py",
         "cs" | "csharp" | "scala" | "dart" | "swift" | "kts" | "groovy" | "gradle" => "java",
-        "console" | "bashrc" | "zshrc" | "env" | "dockerfile" | "makefile" | "gitignore" => "sh",
+        "bash" | "shell" | "zsh" | "console" | "bashrc" | "zshrc" | "env" | "dockerfile" | "makefile" | "gitignore" => {
+            "sh"
+        }
         "jsonl" | "ipynb" => "json",
         "htm" => "html",
         "mdx" => "md",
         _ => label,
+    }
+}
+
+/// Corrects what the scanners take from a word's spelling alone.
+fn refined(token: &Token, text: &str, scanner: &str) -> TokenKind {
+    let (before, after) = (text[..token.start].trim_end_matches([' ', '\t']), &text[token.end..]);
+    let opens_command = before.is_empty() || before.ends_with(['\n', ';', '&', '|', '(']);
+    match token.kind {
+        TokenKind::String | TokenKind::Comment | TokenKind::Variable => token.kind,
+        // In `go test -run done/2`, no word is a builtin, a keyword or a number.
+        _ if scanner == "sh" && (token.kind != TokenKind::Keyword || !opens_command) => TokenKind::Plain,
+        TokenKind::Type if after.starts_with('(') => TokenKind::Function,
+        kind => kind,
     }
 }
 

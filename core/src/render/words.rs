@@ -9,7 +9,7 @@ const LOOKAHEAD: usize = 12;
 /// Lines that differ over more words than this are marked from their first difference to their last.
 const MOST_WORDS: usize = 200;
 /// Below this share of words in common, in percent, a line is new rather than edited.
-const ALIKE: u32 = 34;
+const ALIKE: u32 = 30;
 
 /// Byte ranges of a line, in order.
 pub type Marks = Vec<Range<usize>>;
@@ -55,7 +55,7 @@ pub fn changed(old: &str, new: &str) -> [Marks; 2] {
     let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
     let tail = before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(|(a, b)| a == b).count();
     let [before, after] = sides.each_ref().map(|side| &side[head..side.len() - tail]);
-    let edits = if before.len().min(after.len()) < 2 || before.len().max(after.len()) > MOST_WORDS {
+    let edits = if before.len().max(after.len()) > MOST_WORDS || before.len() * after.len() < 2 {
         vec![DiffOp::Replace { old_index: 0, old_len: before.len(), new_index: 0, new_len: after.len() }]
     } else {
         capture_diff_slices(Algorithm::Myers, before, after)

@@ -1,0 +1,53 @@
+//! The few lines shown under a folded call that did not succeed.
+
+use std::ops::Range;
+
+use super::call::{Call, Status};
+use super::html::Html;
+use super::output;
+
+const MOST_LINES: usize = 6;
+const MOST_BYTES: usize = 600;
+
+pub fn write(out: &mut Html, call: &Call) {
+    let (source, excerpt): (&str, fn(&str) -> Range<usize>) = match call.status {
+        Status::Error if !call.output_tail.is_empty() => (&call.output_tail, ending),
+        Status::Error => (without_envelope(call), ending),
+        Status::Denied => (&call.output.text, reason),
+        _ => return,
+    };
+    let painted = output::paint(source, call.kind);
+    let range = excerpt(painted.text.trim_end());
+    if range.is_empty() {
+        return;
+    }
+    let starts_a_line = range.start == 0 || painted.text[..range.start].ends_with('\n');
+    out.markup("<pre class=\"tc-verdict\"><code>").markup_if(!starts_a_line, "…");
+    painted.write(out, range);
+    let end_is_lost = call.output.shortened && call.output_tail.is_empty();
+    out.markup_if(end_is_lost, "\n<span class=\"tc-caption\">… the rest was truncated</span>").markup("</code></pre>");
+}
+
+/// The error itself, without the wrapping that only repeats the folded line.
+fn without_envelope<'a>(call: &'a Call) -> &'a str {
+    let text = call.output.text.trim_end();
+    let text = text.trim_start_matches("<tool_use_error>").trim_end_matches("</tool_use_error>");
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let stated = first.strip_prefix("Exit code ").and_then(|code| code.parse().ok());
+    if stated.is_some() && stated == call.exit_code { rest } else { text }
+}
+
+/// The last lines, which is where a test run or a compiler says what went wrong.
+fn ending(text: &str) -> Range<usize> {
+    let earliest = text.ceil_char_boundary(text.len().saturating_sub(MOST_BYTES));
+    let line_starts = text.rmatch_indices('\n').map(|(newline, _)| newline + 1).chain([0]);
+    let start = line_starts.take(MOST_LINES).take_while(|&start| start >= earliest).last().unwrap_or(earliest);
+    text.len() - text[start..].trim_start_matches('\n').len()..text.len()
+}
+
+/// A refusal opens with a stock line. What follows directly is the person's reason, which the next reply answers.
+fn reason(text: &str) -> Range<usize> {
+    let Some(newline) = text.find('\n') else { return 0..0 };
+    let end = text[newline..].find("\n\n").map_or(text.len(), |blank| newline + blank);
+    newline + 1..end.min(text.floor_char_boundary(newline + MOST_BYTES))
+}

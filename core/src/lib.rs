@@ -5,6 +5,8 @@
 mod cell;
 pub mod redact;
 pub mod render;
+#[cfg(feature = "shell")]
+pub mod shell;
 pub mod xml;
 
 pub use cell::Cell;

@@ -144,7 +144,7 @@ fn note_if_shortened(out: &mut Html, call: &Call) {
 fn write_todos(out: &mut Html, call: &Call) {
     out.markup("<ul class=\"tc-todos\">");
     for todo in call.todos() {
-        let [content, status] = todo.pick(["content", "status"]);
+        let [content, status] = ["content", "status"].map(|key| todo.get(key));
         let (item, strokes, label) = match &*status.text() {
             "completed" => ("<li class=\"tc-done\">", icon::TICK, "Done"),
             "in_progress" => ("<li class=\"tc-active\">", icon::ARROW, "In progress"),

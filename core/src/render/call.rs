@@ -76,13 +76,13 @@ pub fn with_column<T>(column: Json, read: impl FnOnce(Json) -> T) -> T {
 
 /// The tool JSON in a row of calls or of messages, still to be read by [`with_column`].
 pub fn tool_column(row: Json) -> Json {
-    let [tool_json, tools] = row.pick(["tool_json", "tools"]);
+    let [tool_json, tools] = ["tool_json", "tools"].map(|key| row.get(key));
     tool_json.or(tools)
 }
 
 /// Reads `row`: tool JSON itself, or a row with any of the columns of `tool_calls`.
 pub fn with_call(row: Json, read: &mut dyn FnMut(&Call)) {
-    let [input, media] = row.pick(["input", "media"]);
+    let [input, media] = ["input", "media"].map(|key| row.get(key));
     with_column(tool_column(row), |tool| {
         with_column(input, |parsed| with_column(media, |media| read(&Call::new(row, tool, parsed.or(input), media))));
     });
@@ -159,7 +159,7 @@ impl<'a> Call<'a> {
 
     /// The server and tool of an MCP call, where its name or input tells them apart.
     pub fn server_and_tool(&self) -> Option<(Cow<'_, str>, Cow<'_, str>)> {
-        let [server, tool] = self.input.pick(["server_name", "tool_name"]).map(Json::str);
+        let [server, tool] = ["server_name", "tool_name"].map(|key| self.input.get(key).str());
         let from_name = || self.name.strip_prefix("mcp__").unwrap_or(&self.name).split_once("__");
         from_name().map(|(server, tool)| (server.into(), tool.into())).or(server.zip(tool))
     }

@@ -138,7 +138,8 @@ pub fn is_call(row: Json) -> bool {
 
 /// A prompt, a thought or a reply.
 pub fn write_prose(out: &mut Html, row: Json) {
-    let [body, is_user, thinking, created_at, media] = row.pick(["body", "is_user", "thinking", "created_at", "media"]);
+    let [body, is_user, thinking, created_at, media] =
+        ["body", "is_user", "thinking", "created_at", "media"].map(|key| row.get(key));
     let body = body.text();
     if body.trim().is_empty() && media.is_null() {
         return;

@@ -1,6 +1,7 @@
 //! The one place where text becomes HTML.
 //!
-//! Markup is `&'static str`, so nothing read from a transcript can be written as markup by mistake.
+//! Markup is `&'static str`, so nothing read from a transcript can be written as markup by mistake. A diff's own
+//! symbols are entities, because JavaScript decodes plain ASCII much faster.
 
 /// An HTML document or fragment being written.
 #[derive(Default)]
@@ -22,6 +23,7 @@ impl Html {
         Html(String::with_capacity(bytes))
     }
 
+    #[inline(never)] // Hundreds of copies would weigh on the WASM module.
     pub fn markup(&mut self, markup: &'static str) -> &mut Self {
         self.0.push_str(markup);
         self
@@ -53,6 +55,7 @@ impl Html {
     }
 
     /// `text` between two pieces of markup, or nothing at all when it is empty.
+    #[inline(never)]
     pub fn wrap(&mut self, open: &'static str, text: &str, close: &'static str) -> &mut Self {
         if text.is_empty() { self } else { self.markup(open).text(text).markup(close) }
     }

@@ -7,7 +7,7 @@ use super::options::Layout;
 use super::paint::Painted;
 use super::words::{self, Marks};
 use super::{listing, syntax};
-use crate::diff::{Diff, Hunk, Op};
+use crate::diff::{Diff, Hunk, Line, Op};
 
 #[derive(Clone, Copy)]
 pub struct Style<'a> {
@@ -24,7 +24,7 @@ pub fn write(out: &mut Html, diff: &Diff, style: Style) {
     let mut drawn_to = None;
     for hunk in &diff.hunks {
         if let Some(end) = drawn_to {
-            out.markup("<div class=\"tc-gap\">⋯");
+            out.markup("<div class=\"tc-gap\">&ctdot;");
             if style.numbered && hunk.old_start > end {
                 out.markup(" ").count(hunk.old_start - end, "unchanged line");
             }
@@ -47,23 +47,20 @@ struct Row<'a> {
 }
 
 fn write_hunk(out: &mut Html, hunk: &Hunk, style: Style) {
-    // Each side is coloured as one text, so that a comment or string may span lines.
-    let side_without = |absent: Op| {
-        let mut text = String::new();
-        for line in hunk.lines.iter().filter(|line| line.op != absent) {
-            text.extend([line.text.strip_suffix('\n').unwrap_or(line.text), "\n"]);
-        }
-        text
-    };
-    let has_removals = hunk.new_len() < hunk.lines.len();
-    let old = if has_removals { syntax::colour(side_without(Op::Add), style.path) } else { Painted::default() };
-    let new = syntax::colour(side_without(Op::Remove), style.path);
+    let new = coloured(&hunk.lines, Op::Remove, style.path);
+    // Unchanged lines are drawn from the new side, so the old one is needed only around what was removed.
+    let is_removed = |line: &Line| line.op == Op::Remove;
+    let end = hunk.lines.iter().rposition(is_removed).map_or(0, |last| last + 1);
+    let kept = hunk.lines.iter().take_while(|line| line.op == Op::Keep);
+    let starts_inside_token = new.continues_at(kept.clone().map(|line| line.text.len()).sum());
+    let start = if starts_inside_token { 0 } else { kept.count().min(end) };
+    let old = coloured(&hunk.lines[start..end], Op::Add, style.path);
 
     let (mut old_lines, mut new_lines) = (old.lines(), new.lines());
     let (mut removed, mut added) = (Vec::new(), Vec::new());
-    for numbered in hunk.numbered() {
+    for (index, numbered) in hunk.numbered().enumerate() {
         let op = numbered.line.op;
-        let old_range = numbered.old.and_then(|_| old_lines.next());
+        let old_range = if op != Op::Add && index >= start { old_lines.next() } else { None };
         let (source, range) = if op == Op::Remove { (&old, old_range) } else { (&new, new_lines.next()) };
         let row = Row {
             op,
@@ -86,6 +83,18 @@ fn write_hunk(out: &mut Html, hunk: &Hunk, style: Style) {
         }
     }
     write_change(out, &mut removed, &mut added, style);
+}
+
+/// One side of `lines`, coloured as one text so that a comment or a string may span lines.
+fn coloured(lines: &[Line], absent: Op, path: &str) -> Painted {
+    let mut text = String::with_capacity(lines.iter().map(|line| line.text.len() + 1).sum());
+    for line in lines.iter().filter(|line| line.op != absent) {
+        text.push_str(line.text);
+        if !line.text.ends_with('\n') {
+            text.push('\n');
+        }
+    }
+    syntax::colour(text, path)
 }
 
 /// Draws, and then forgets, a run of removed lines and the added lines that follow it.

@@ -53,6 +53,11 @@ impl Painted {
         out.text(&self.text[at..range.end]);
     }
 
+    /// Whether a span runs across `offset`.
+    pub fn continues_at(&self, offset: usize) -> bool {
+        self.spans.iter().any(|span| span.range.start < offset && offset < span.range.end)
+    }
+
     /// Where each line lies, without its newline.
     pub fn lines(&self) -> impl Iterator<Item = Range<usize>> {
         self.text.split_terminator('\n').scan(0, |next, line| {

@@ -34,7 +34,7 @@ pub fn path(out: &mut Html, path: &str) {
 pub fn line_counts(out: &mut Html, added: u64, removed: u64) {
     if added > 0 || removed > 0 {
         out.markup("<span class=\"tc-counts\"><span class=\"tc-plus\">+").number(added);
-        out.markup("</span> <span class=\"tc-minus\">−").number(removed).markup("</span></span> ");
+        out.markup("</span> <span class=\"tc-minus\">&minus;").number(removed).markup("</span></span> ");
     }
 }
 
@@ -91,7 +91,7 @@ pub fn media(out: &mut Html, media: Json) {
     }
     out.markup("<div class=\"tc-media\">");
     for item in media.items() {
-        let [media_type, data, url] = item.pick(["media_type", "data", "url"]).map(Json::text);
+        let [media_type, data, url] = ["media_type", "data", "url"].map(|key| item.get(key).text());
         let is_picture = matches!(&*media_type, "image/png" | "image/jpeg" | "image/jpg" | "image/gif" | "image/webp");
         let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=' | b'\n');
         if is_picture && !data.is_empty() && data.bytes().all(is_base64) {

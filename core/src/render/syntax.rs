@@ -9,17 +9,21 @@ const LONGEST_LINE: usize = 2000;
 
 /// Colours `text` as `language`: a label such as `rust`, or a path. An unknown language leaves it plain.
 pub fn colour(text: String, language: &str) -> Painted {
-    if text.len() > LONGEST_LINE && text.split('\n').any(|line| line.len() > LONGEST_LINE) {
+    let is_generated = text.len() > LONGEST_LINE && text.split('\n').any(|line| line.len() > LONGEST_LINE);
+    if text.is_empty() || is_generated {
         return Painted::plain(text);
     }
     let label = language.rsplit(['/', '\\', '.']).next().unwrap_or_default().to_ascii_lowercase();
-    let mut spans = Vec::new();
+    let mut spans = Vec::with_capacity(text.len() / 16);
     let mut end = 0;
     let scanner = scanner(&label);
     for token in oxidoc_highlight::scan(&text, scanner) {
         // The scanners work on bytes, and on odd input give tokens that overlap or split a character.
-        let sound = token.start >= end && text.get(token.start..token.end).is_some_and(|word| !word.is_empty());
-        if sound && let Some(class) = class(refined(&token, &text, scanner)) {
+        let is_sound = || end <= token.start && token.start < token.end && text.get(token.start..token.end).is_some();
+        if class(token.kind).is_some()
+            && is_sound()
+            && let Some(class) = class(refined(&token, &text, scanner))
+        {
             end = token.end;
             spans.push(Span { range: token.start..end, ink: Ink::Token(class) });
         }
@@ -46,13 +50,15 @@ fn scanner(label: &str) -> &str {
 
 /// Corrects what the scanners take from a word's spelling alone.
 fn refined(token: &Token, text: &str, scanner: &str) -> TokenKind {
-    let (before, after) = (text[..token.start].trim_end_matches([' ', '\t']), &text[token.end..]);
-    let opens_command = before.is_empty() || before.ends_with(['\n', ';', '&', '|', '(']);
+    let opens_command = || {
+        let before = text[..token.start].trim_end_matches([' ', '\t']);
+        before.is_empty() || before.ends_with(['\n', ';', '&', '|', '('])
+    };
     match token.kind {
         TokenKind::String | TokenKind::Comment | TokenKind::Variable => token.kind,
         // In `go test -run done/2`, no word is a builtin, a keyword or a number.
-        _ if scanner == "sh" && (token.kind != TokenKind::Keyword || !opens_command) => TokenKind::Plain,
-        TokenKind::Type if after.starts_with('(') => TokenKind::Function,
+        _ if scanner == "sh" && (token.kind != TokenKind::Keyword || !opens_command()) => TokenKind::Plain,
+        TokenKind::Type if text[token.end..].starts_with('(') => TokenKind::Function,
         kind => kind,
     }
 }

@@ -11,3 +11,14 @@ pub enum Cell<'a> {
     /// Text that is valid JSON.
     Json(Cow<'a, str>),
 }
+
+impl Cell<'_> {
+    /// The same value, without copying its text.
+    pub fn borrowed(&self) -> Cell<'_> {
+        match self {
+            Self::Text(text) => Cell::Text(Cow::Borrowed(text)),
+            Self::Json(json) => Cell::Json(Cow::Borrowed(json)),
+            other => other.clone(),
+        }
+    }
+}

@@ -1,17 +1,16 @@
-//! The loadable SQLite extension: it registers the functions and converts values. `toolcalls_core` does the work.
+//! The loadable SQLite extension: it registers the functions, reads files and converts values. `toolcalls_core` makes
+//! every decision about a transcript.
 
 pub mod adapter;
+mod files;
+mod functions;
 
-use toolcalls_core::Cell;
-
-use adapter::{Connection, FileAccess, Scalar, Signature};
-
-static SCALARS: &[Scalar] = &[Scalar {
-    signature: Signature { name: "toolcalls_version", args: &[], required: 0 },
-    call: |_| Ok(Cell::Text(env!("CARGO_PKG_VERSION").into())),
-}];
+use adapter::{Connection, FileAccess, Safety};
 
 /// Defines everything on a connection that is loading the extension.
-fn register(connection: &Connection, _files: FileAccess) -> Result<(), String> {
-    SCALARS.iter().try_for_each(|scalar| connection.define_scalar(scalar))
+fn register(connection: &Connection, files: FileAccess) -> Result<(), String> {
+    functions::SCALARS.iter().try_for_each(|scalar| connection.define_scalar(scalar))?;
+    functions::tables()
+        .filter(|table| matches!((table.safety, files), (Safety::Innocuous, _) | (_, FileAccess::Allowed)))
+        .try_for_each(|table| connection.define_table(table))
 }

@@ -41,6 +41,13 @@ impl<'a> Diff<'a> {
     }
 }
 
+/// Both texts whole, as one hunk.
+pub fn every_line<'a>(old: &'a str, new: &'a str) -> Result<Hunk<'a>, TooLarge> {
+    let unchanged =
+        || Hunk { lines: split_lines(old).map(|text| Line { op: Op::Keep, text }).collect(), ..Hunk::default() };
+    Ok(Diff::between(old, new, usize::MAX)?.hunks.pop().unwrap_or_else(unchanged))
+}
+
 fn hunk<'a>(ops: &[DiffOp], old: &[&'a str], new: &[&'a str], skipped: usize) -> Hunk<'a> {
     let mut lines = Vec::new();
     let mut take = |op, texts: &[&'a str]| lines.extend(texts.iter().map(|&text| Line { op, text }));

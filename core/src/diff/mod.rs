@@ -12,11 +12,14 @@ mod compare;
 mod read;
 mod write;
 
-pub use compare::{MAX_LINES, TooLarge};
+pub use compare::{MAX_LINES, TooLarge, every_line};
 pub use read::{FileDiff, parse};
 
 /// Unchanged lines shown around a change, unless asked otherwise.
 pub const DEFAULT_CONTEXT: usize = 3;
+
+/// The name in the header of a diff between two texts, unless one is given.
+pub const DEFAULT_PATH: &str = "file";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diff<'a> {
@@ -60,6 +63,12 @@ impl Op {
             Self::Remove => "-",
             Self::Add => "+",
         }
+    }
+}
+
+impl<'a> Line<'a> {
+    pub fn without_break(self) -> &'a str {
+        self.text.strip_suffix('\n').unwrap_or(self.text)
     }
 }
 

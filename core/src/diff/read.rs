@@ -28,7 +28,7 @@ pub fn parse(text: &str) -> Vec<FileDiff<'_>> {
             {
                 lines.next();
                 if lines.next_if(|next| next.starts_with('\\')).is_some() {
-                    line.text = line.text.strip_suffix('\n').unwrap_or(line.text);
+                    line.text = line.without_break();
                 }
                 old_left = old_left.saturating_sub(u64::from(line.op != Op::Add));
                 new_left = new_left.saturating_sub(u64::from(line.op != Op::Remove));

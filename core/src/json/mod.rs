@@ -138,6 +138,11 @@ impl<'a> Json<'a> {
         serde_json::from_str(self.raw).ok().or_else(|| self.number().map(|number| number as i64))
     }
 
+    /// A number of things, such as tokens: 0 unless it is a plausible one, so that no sum of them can overflow.
+    pub fn count(self) -> i64 {
+        self.integer().filter(|count| (0..1 << 40).contains(count)).unwrap_or(0)
+    }
+
     /// An object's value for `key`. To read several, [`Json::pick`] is quicker.
     pub fn get(self, key: &str) -> Self {
         self.pick([key])[0]

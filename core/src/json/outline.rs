@@ -70,6 +70,11 @@ impl Outline {
         dispatch!(Level::new(), simd => self.scan_blocks(simd, text))
     }
 
+    /// Where the brackets are that the scan found open, outermost first.
+    pub fn open_brackets(&self) -> impl Iterator<Item = usize> {
+        self.open.iter().map(|&index| self.marks[index as usize].at as usize)
+    }
+
     #[inline(always)]
     fn scan_blocks<S: Simd>(&mut self, simd: S, text: &[u8]) -> Extent {
         let (mut start, mut carry) = (self.block_start, self.carry);

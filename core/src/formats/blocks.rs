@@ -1,0 +1,76 @@
+//! The content blocks and usage of Anthropic's Messages API, which several formats embed.
+
+use crate::{
+    Needs,
+    json::Json,
+    model::{Content, Media, Tokens},
+    pipeline::Emitter,
+};
+
+/// The blocks of a message's `content`. A bare string is one block, whose [`text`] is itself.
+pub(super) fn each(content: Json) -> impl Iterator<Item = Json> {
+    content.items().chain((!content.is_array() && !content.is_null()).then_some(content))
+}
+
+/// The string that a text block holds; absent for any other block.
+pub(super) fn text(block: Json) -> Json {
+    if block.is_string() { block } else { block.get("text") }
+}
+
+/// The image or document that a block holds.
+pub(super) fn media(block: Json) -> Option<Media> {
+    let [kind, source, data, mime_type] = block.pick(["type", "source", "data", "mimeType"]);
+    if !matches!(&*kind.text(), "image" | "document") {
+        return None;
+    }
+    let [encoding, media_type, source_data, url] = source.pick(["type", "media_type", "data", "url"]);
+    let data = source_data.or(data).string().filter(|_| encoding.text() != "text");
+    (data.is_some() || url.is_string()).then(|| Media {
+        media_type: media_type.or(mime_type).string(),
+        data,
+        url: url.string(),
+    })
+}
+
+/// A tool result's `content`, as far as the query wants it: the text of its blocks joined by newlines, and its media.
+pub(super) fn result_content(content: Json, out: &Emitter) -> Content {
+    let mut result = Content::default();
+    if out.wants(Needs::OUTPUT) {
+        result.text = result_text(content);
+    }
+    if out.wants(Needs::MEDIA) {
+        result.media = content.items().filter_map(media).collect();
+    }
+    result
+}
+
+pub(super) fn result_text(content: Json) -> String {
+    let mut texts = each(content).filter_map(|block| {
+        text(block).str().or_else(|| match &*block.get("type").text() {
+            "image" | "document" | "tool_reference" => None,
+            // Structured results have no text of their own; as JSON, nothing of them is lost.
+            _ => Some(block.to_json()),
+        })
+    });
+    let first = texts.next().unwrap_or_default().into_owned();
+    texts.fold(first, |all, text| all + "\n" + &text)
+}
+
+pub(super) fn tokens(usage: Json) -> Tokens {
+    let [input, output, cache_read, cache_write, lifetimes, details] = usage.pick([
+        "input_tokens",
+        "output_tokens",
+        "cache_read_input_tokens",
+        "cache_creation_input_tokens",
+        "cache_creation",
+        "output_tokens_details",
+    ]);
+    Tokens {
+        input: input.count(),
+        output: output.count(),
+        cache_read: cache_read.count(),
+        cache_write: cache_write.count(),
+        cache_write_1h: lifetimes.get("ephemeral_1h_input_tokens").count(),
+        reasoning: details.get("thinking_tokens").count(),
+    }
+}

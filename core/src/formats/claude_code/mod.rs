@@ -1,0 +1,128 @@
+//! Claude Code's session files: one entry a line, and a subagent's either in a file of its own or nested in `progress`.
+
+pub(super) mod conversation;
+mod notices;
+mod prompts;
+mod results;
+mod titles;
+mod tools;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Dialect, Evidence};
+use crate::{
+    json::{Json, with_parsed},
+    model::{Role, Session},
+    pipeline::{Emitter, Identity},
+};
+use conversation::{Conversation, Turn};
+use titles::Titles;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct ClaudeCode {
+    conversation: Conversation,
+    titles: Titles,
+    /// The call that started this file's subagent, once its `.meta.json` has been looked for.
+    launch: Option<String>,
+}
+
+impl Dialect for ClaudeCode {
+    fn recognise(record: Json) -> Evidence {
+        let [kind, parent, session, leaf, message, stream_session] =
+            record.pick(["type", "parentUuid", "sessionId", "leafUuid", "message", "session_id"]);
+        match &*kind.text() {
+            "" => Evidence::None,
+            "file-history-snapshot" => Evidence::Certain,
+            _ if parent.exists() || session.is_string() || leaf.exists() => Evidence::Certain,
+            "user" | "assistant" if message.is_object() && !stream_session.exists() => Evidence::Possible,
+            _ => Evidence::None,
+        }
+    }
+
+    fn read(&mut self, entry: Json, out: &mut Emitter) {
+        let [kind, uuid, time, session, cwd, message, result, is_sidechain, agent] = entry.pick([
+            "type",
+            "uuid",
+            "timestamp",
+            "sessionId",
+            "cwd",
+            "message",
+            "toolUseResult",
+            "isSidechain",
+            "agentId",
+        ]);
+        let (kind, uuid) = (kind.text(), uuid.text());
+        out.set_session(&session.text());
+        out.set_cwd(&cwd.text());
+        out.set_time(time);
+        out.set_record_id(&uuid);
+        if is_sidechain.is_true() {
+            // The first versions with subagents gave them no id.
+            let launch = self.launch.get_or_insert_with(|| launching_call(out));
+            out.set_agent(&agent.str().unwrap_or("sidechain".into()), launch);
+        } else {
+            out.set_agent("", "");
+        }
+        if session.is_string() {
+            out.session(|| {
+                let [branch, version] = entry.pick(["gitBranch", "version"]);
+                let git_branch = branch.string().filter(|branch| !branch.is_empty());
+                Session { git_branch, agent_version: version.string(), ..Session::default() }
+            });
+        }
+        self.titles.read(&kind, &uuid, entry, out);
+
+        match &*kind {
+            "user" | "assistant" => self.conversation.read(&kind, Turn { entry, uuid: &uuid, message, result }, out),
+            "progress" => self.read_progress(entry, out),
+            "attachment" => read_attachment(entry, &uuid, out),
+            "system" => read_system(entry.get("content"), &uuid, out),
+            "queue-operation" => notices::read_notifications(entry.get("content"), out),
+            _ => {}
+        }
+    }
+
+    fn is_side_file(path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        matches!(name, "history.jsonl" | "journal.jsonl" | "sessions-index.json" | "bridge-pointer.json")
+            || name.ends_with(".meta.json")
+            || path.rsplit('/').nth(1) == Some("tool-results")
+    }
+}
+
+impl ClaudeCode {
+    fn read_progress(&mut self, entry: Json, out: &mut Emitter) {
+        let [data, parent] = entry.pick(["data", "parentToolUseID"]);
+        let [progress_kind, entry, agent] = data.pick(["type", "message", "agentId"]);
+        if !matches!(&*progress_kind.text(), "agent_progress" | "skill_progress") {
+            return;
+        }
+        let [kind, uuid, time, message, result] = entry.pick(["type", "uuid", "timestamp", "message", "toolUseResult"]);
+        out.set_agent(&agent.or(parent).str().unwrap_or("sidechain".into()), &parent.text());
+        out.set_time(time);
+        out.set_record_id(&uuid.text());
+        self.conversation.read(&kind.text(), Turn { entry, uuid: &uuid.text(), message, result }, out);
+    }
+}
+
+/// Input typed while the agent was busy, or a notification that waited in the same queue.
+fn read_attachment(entry: Json, uuid: &str, out: &mut Emitter) {
+    let attachment = entry.get("attachment");
+    let [kind, mode, prompt] = attachment.pick(["type", "commandMode", "prompt"]);
+    if kind.text() == "queued_command" {
+        let may_be_typed = (mode.is_null() || mode.text() == "prompt") && prompts::may_be_typed(attachment);
+        prompts::read(entry, uuid, prompt, may_be_typed, out);
+    }
+}
+
+fn read_system(content: Json, uuid: &str, out: &mut Emitter) {
+    if content.has_text() {
+        out.message(Role::System, Identity::PartOf(uuid), || content.text().into_owned().into());
+    }
+}
+
+fn launching_call(out: &Emitter) -> String {
+    let stem = out.origin().names().next().and_then(|name| name.strip_suffix(".jsonl"));
+    let meta = stem.and_then(|stem| out.origin().read_neighbour(0, &[&format!("{stem}.meta.json")]));
+    with_parsed(&meta.unwrap_or_default(), |meta| meta.get("toolUseId").text().into_owned())
+}

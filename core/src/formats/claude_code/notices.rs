@@ -1,0 +1,44 @@
+//! How work that was sent to the background ended.
+
+use crate::{
+    json::Json,
+    model::{Notice, Status},
+    pipeline::Emitter,
+};
+
+const NOTIFICATION: &str = "<task-notification>";
+
+/// The notifications in a text that Claude Code put into the conversation.
+pub(super) fn read_notifications(text: Json, out: &mut Emitter) {
+    if !text.starts_with(NOTIFICATION) && !text.starts_with("<system-reminder>") {
+        return;
+    }
+    for notification in text.text().split(NOTIFICATION).skip(1) {
+        // The task's own output follows, and may hold any tags.
+        let header = notification.split_once("<result>").map_or(notification, |(header, _)| header);
+        let field = |tag| between(header, tag);
+        let Some(status) = field("status").and_then(ending) else { continue };
+        let exit_code = field("summary").and_then(|summary| summary.rsplit_once("exit code "));
+        out.notice(Notice {
+            task: field("task-id").unwrap_or_default().to_owned(),
+            call_id: field("tool-use-id").map(str::to_owned),
+            status,
+            exit_code: exit_code.and_then(|(_, code)| code.trim_end_matches(')').parse().ok()),
+            ..Notice::default()
+        });
+    }
+}
+
+/// The status for a task's final state; `None` while it runs.
+pub(in crate::formats) fn ending(state: &str) -> Option<Status> {
+    match state {
+        "completed" => Some(Status::Success),
+        "failed" => Some(Status::Error),
+        "killed" | "stopped" => Some(Status::Interrupted),
+        _ => None,
+    }
+}
+
+pub(super) fn between<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    Some(text.split_once(&format!("<{tag}>"))?.1.split_once(&format!("</{tag}>"))?.0)
+}

@@ -1,0 +1,138 @@
+//! A `tool_result` block, with the tool's own account of it (`toolUseResult`).
+
+use std::fmt::Write;
+
+use super::{notices::between, tools::replacements};
+use crate::{
+    Needs,
+    formats::blocks,
+    json::Json,
+    model::{Edit, Operation, Outcome, Status},
+    pipeline::Emitter,
+};
+
+/// Failure, refusal and interruption all set `is_error`; older versions tell them apart only by how the text opens.
+const OPENINGS: &[(&str, Status)] = &[
+    ("The user doesn't want to ", Status::Denied),
+    ("User rejected ", Status::Denied),
+    ("Permission for this action was not settled", Status::Interrupted),
+    ("Permission for this action ", Status::Denied),
+    ("Permission to ", Status::Denied),
+    ("Claude requested permissions to ", Status::Denied),
+    ("This command requires approval", Status::Denied),
+    ("This Bash command contains multiple operations", Status::Denied),
+    ("[Request interrupted", Status::Interrupted),
+    ("[Tool call ", Status::Interrupted),
+    ("[Agent call interrupted", Status::Interrupted),
+    ("[This turn ended before it finished", Status::Interrupted),
+    ("<tool_use_error>Sibling tool call errored", Status::Interrupted),
+    ("<tool_use_error>Cancelled: parallel tool call", Status::Interrupted),
+];
+
+pub(super) fn read(block: Json, entry: Json, account: Json, out: &mut Emitter) {
+    let [id, content, is_error] = block.pick(["tool_use_id", "content", "is_error"]);
+    if !id.has_text() {
+        return out.unexpected("a tool result that names no call");
+    }
+    let [background, task, agent, state, interrupted, todo] =
+        account.pick(["backgroundTaskId", "taskId", "agentId", "status", "interrupted", "task"]);
+    let mut outcome = Outcome { content: blocks::result_content(content, out), ..Outcome::default() };
+    if is_error.is_true() || (content.is_object() && content.get("type").text().ends_with("_error")) {
+        (outcome.status, outcome.exit_code) = failure(&blocks::result_text(content), entry);
+    } else if interrupted.is_true() {
+        outcome.status = Status::Interrupted;
+    } else {
+        // TaskUpdate has a `taskId` too, but that is a todo item's.
+        let task = if task.exists() && account.get("updatedFields").exists() { Json::default() } else { task };
+        let launched_agent = if state.text().ends_with("_launched") { agent } else { Json::default() };
+        outcome.task = background.or(task).or(launched_agent).string();
+        outcome.todo_id = todo.get("id").string();
+    }
+    outcome.agent_id = agent.string();
+    if out.wants(Needs::EDITS) && outcome.status == Status::Success {
+        outcome.edits.extend(recorded_edit(account, content));
+    }
+    if let Some(whole) = persisted_output(&outcome.content.text, out) {
+        outcome.content.text = whole;
+    }
+    out.result(&id.text(), outcome);
+}
+
+fn failure(text: &str, entry: Json) -> (Status, Option<i64>) {
+    let [denial, ending] = entry.pick(["toolDenialKind", "toolCallEnded"]).map(Json::text);
+    let first_line = text.lines().next().unwrap_or_default();
+    let status = match (&*denial, &*ending) {
+        ("interrupted" | "cancelled", _) => Status::Interrupted,
+        ("", "") if first_line.contains(" was blocked. For security, Claude Code may only ") => Status::Denied,
+        ("", "") => {
+            OPENINGS.iter().find(|(opening, _)| text.starts_with(opening)).map_or(Status::Error, |found| found.1)
+        }
+        ("", "target_unavailable") => Status::Error,
+        ("", ending) if ending != "refused" => Status::Interrupted,
+        _ => Status::Denied,
+    };
+    (status, first_line.strip_prefix("Exit code ").and_then(|code| code.trim().parse().ok()))
+}
+
+fn recorded_edit(account: Json, content: Json) -> Option<Edit> {
+    let [kind, original, old_original, old_notebook, new_notebook, written, patch, staged] = account.pick([
+        "type",
+        "originalFile",
+        "originalFileContents",
+        "original_file",
+        "updated_file",
+        "content",
+        "structuredPatch",
+        "staged",
+    ]);
+    let kind = kind.text();
+    let is_write = matches!(&*kind, "create" | "update");
+    let original = original.or(old_original).or(old_notebook);
+    let is_new = kind == "create" || (!account.is_object() && content.starts_with("File created successfully"));
+    (is_new || is_write || original.exists() || patch.exists()).then(|| {
+        let replacements = replacements(account);
+        // Edit creates a file by replacing nothing in nothing.
+        let is_new =
+            is_new || (original.raw() == r#""""# && replacements.first().is_some_and(|first| first.old.is_empty()));
+        Edit {
+            operation: if is_new { Operation::Create } else { Operation::Update },
+            replacements,
+            original: original.string(),
+            content: if is_write { written } else { new_notebook }.string(),
+            patch: patch.is_array().then(|| unified(patch)),
+            not_written: staged.is_true(),
+            ..Edit::default()
+        }
+    })
+}
+
+fn unified(patch: Json) -> String {
+    let mut text = String::new();
+    for hunk in patch.items() {
+        let [old, old_len, new, new_len, lines] = hunk.pick(["oldStart", "oldLines", "newStart", "newLines", "lines"]);
+        // Unlike a unified diff, this names the line after a side that is empty.
+        let range = |start: Json, len: Json| {
+            format!("{},{}", (start.count() - i64::from(len.count() == 0)).max(0), len.count())
+        };
+        let _ = writeln!(text, "@@ -{} +{} @@", range(old, old_len), range(new, new_len));
+        lines.items().for_each(|line| text.extend([&*line.text(), "\n"]));
+    }
+    text
+}
+
+/// The whole of an output that was moved to the session's `tool-results` folder. Only the file's name is trusted.
+fn persisted_output(preview: &str, out: &Emitter) -> Option<String> {
+    let notice = between(preview.starts_with("<persisted-output>").then_some(preview)?, "persisted-output")?;
+    let path = notice.split_once("Full output saved to: ")?.1.lines().next()?;
+    let name = path.trim().rsplit(['/', '\\']).next()?;
+    let session = out.context().session_id.as_deref()?;
+    let stem = out.origin().names().next()?.split('.').next()?;
+    [stem, session]
+        .into_iter()
+        .find_map(|folder| out.origin().read_neighbour(0, &[folder, "tool-results", name]))
+        .or_else(|| {
+            // A subagent's transcript lies inside the session's folder.
+            let depth = out.origin().names().position(|name| name == "subagents")?;
+            out.origin().read_neighbour(depth, &["tool-results", name])
+        })
+}

@@ -1,0 +1,42 @@
+//! What every format is turned into. Nothing here knows how an agent spells things.
+
+mod action;
+mod call;
+mod edit;
+mod message;
+mod problem;
+mod row;
+mod session;
+mod time;
+mod usage;
+
+pub use action::{Action, Kind, Todo};
+pub use call::{Call, Notice, Outcome, Progress, Status};
+pub use edit::{Basis, Edit, EditDiff, Operation, Replacement};
+pub use message::{Content, Event, Media, Message, Role};
+pub use problem::{Problem, ProblemKind};
+pub use row::{Change, Context, Data, Place, Row};
+pub use session::{Session, Title, TitleRank};
+pub use time::Time;
+pub use usage::{Tokens, Usage};
+
+/// An enum whose variants have fixed public names.
+macro_rules! named_enum {
+    ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        pub enum $name {
+            $($(#[$variant_meta])* #[serde(rename = $text)] $variant,)*
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+            pub const NAMES: &[&str] = &[$($text),*];
+
+            pub fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+        }
+    };
+}
+pub(crate) use named_enum;

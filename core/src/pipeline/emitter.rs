@@ -1,0 +1,293 @@
+//! What a format's reader writes to. The reader says where it is (`set_…`) and what happened there; the emitter adds
+//! the place, the order and the key. Payloads come as closures, which run only if the query has a use for them.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Origin,
+    identity::{Identity, digest, is_global, part_key},
+};
+use crate::{
+    Format, Needs, Options,
+    json::Json,
+    model::{
+        Action, Call, Content, Context, Message, Notice, Outcome, Place, Problem, ProblemKind, Role, Session, Time,
+        Tokens, Usage,
+    },
+    records::Position,
+};
+
+/// One thing that a reader found.
+pub(super) enum Finding {
+    Message(Message),
+    Call(Arc<Call>),
+    Result { key: String, call_id: String, outcome: Box<Outcome> },
+    Notice(Notice),
+    Usage(Usage),
+    Session(Box<Session>),
+    Problem(Problem),
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Emitter {
+    #[serde(skip)]
+    pub(super) needs: Needs,
+    #[serde(skip)]
+    pub(super) origin: Origin,
+    #[serde(skip)]
+    pub(super) findings: Vec<(Place, Finding)>,
+    pub(super) default_time: Option<Time>,
+    place: Place,
+    record_start: Position,
+    record_id: String,
+    /// How many things of each role came before, and how many responses.
+    counts: [u64; Role::ALL.len() + 1],
+    problems: u64,
+    /// While the session has no name but a digest of how it opens.
+    is_opening: bool,
+}
+
+impl Emitter {
+    pub(super) fn new(options: &Options, needs: Needs, origin: Origin) -> Self {
+        let session_id = options.session_id.as_deref().or(origin.full_path.as_deref()).map(Arc::from);
+        let source = origin.source.as_deref().map(Arc::from);
+        let context = Context { source, session_id, limits: options.limits, ..Context::default() };
+        Self {
+            needs,
+            origin,
+            default_time: options.default_time,
+            is_opening: context.session_id.is_none(),
+            place: Place { context: Arc::new(context), ..Place::default() },
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn set_format(&mut self, format: Format) {
+        Arc::make_mut(&mut self.place.context).format = Some(format);
+    }
+
+    pub(super) fn start_record(&mut self, start: Position) {
+        (self.place.line, self.place.offset, self.place.time) = (start.line, start.offset, self.default_time);
+        self.record_start = start;
+        self.record_id.clear();
+    }
+
+    /// Whether the query has a use for any of `needs`.
+    pub fn wants(&self, needs: Needs) -> bool {
+        self.needs.intersects(needs)
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.place.context
+    }
+
+    /// Moves on to `item`, in a `record` that holds a whole list of them.
+    pub fn start_item(&mut self, record: Json, item: Json) {
+        let passed = (self.place.offset - self.record_start.offset) as usize;
+        if let Some(between) = item.offset_in(record).and_then(|at| record.raw().as_bytes().get(passed..at)) {
+            self.place.line += memchr::memchr_iter(b'\n', between).count() as u64;
+            self.place.offset += between.len() as u64;
+        }
+        self.place.time = self.default_time;
+        self.record_id.clear();
+    }
+
+    /// Lets a record that is written again be known as a copy even where the ids in it are local.
+    pub fn set_record_id(&mut self, id: &str) {
+        id.clone_into(&mut self.record_id);
+    }
+
+    /// The time of this record, if `value` is one.
+    pub fn set_time(&mut self, value: Json) {
+        self.place.time = Time::from_json(value).or(self.place.time);
+    }
+
+    /// Holds until it is set again. An empty id changes nothing.
+    pub fn set_session(&mut self, id: &str) {
+        if !id.is_empty() && self.context().session_id.as_deref() != Some(id) {
+            Arc::make_mut(&mut self.place.context).session_id = Some(id.into());
+            (self.is_opening, self.place.prompt_uuid) = (false, None);
+        }
+    }
+
+    /// Holds until it is set again. An empty path changes nothing.
+    pub fn set_cwd(&mut self, cwd: &str) {
+        if !cwd.is_empty() && self.context().cwd.as_deref() != Some(cwd) {
+            Arc::make_mut(&mut self.place.context).cwd = Some(cwd.into());
+        }
+    }
+
+    /// Holds until it is set again; empty if unknown.
+    pub fn set_model(&mut self, model: &str) {
+        if self.context().model.as_deref().unwrap_or_default() != model {
+            Arc::make_mut(&mut self.place.context).model = non_empty(model);
+        }
+    }
+
+    /// Whose work follows, and for which call. Both hold until set again, and are empty for the main agent's own.
+    pub fn set_agent(&mut self, agent_id: &str, parent_call_id: &str) {
+        let current = [&self.context().agent_id, &self.context().parent_tool_use_id];
+        if current.map(|id| id.as_deref().unwrap_or_default()) != [agent_id, parent_call_id] {
+            let context = Arc::make_mut(&mut self.place.context);
+            (context.agent_id, context.parent_tool_use_id) = (non_empty(agent_id), non_empty(parent_call_id));
+        }
+    }
+
+    /// A prompt, a reply, a thought or something that the host put in.
+    pub fn message(&mut self, role: Role, identity: Identity, content: impl FnOnce() -> Content) {
+        self.add_message(role, identity, self.wants_text(role).then(content));
+    }
+
+    /// A call. Returns the id that its result must name: `id`, or the call's key if `id` is empty.
+    pub fn call(&mut self, id: &str, name: &str, input: Json, action: impl FnOnce() -> Action) -> String {
+        let action = if self.wants(Needs::ACTION) { action() } else { Action::Unread };
+        self.add_call(id, name, input, action)
+    }
+
+    /// The result of the latest unanswered call with this id, or of the next to come.
+    pub fn result(&mut self, call_id: &str, outcome: Outcome) {
+        let ordinal = self.count(Role::ToolResult as usize);
+        let key = match (self.wants(Needs::EVENTS), is_global(call_id)) {
+            (false, _) => String::new(),
+            (true, true) => format!("{call_id}:result"),
+            (true, false) => self.local_key(ordinal, &["result", call_id]),
+        };
+        self.add(Finding::Result { key, call_id: call_id.to_owned(), outcome: Box::new(outcome) });
+    }
+
+    pub fn notice(&mut self, notice: Notice) {
+        self.findings.push((self.place.clone(), Finding::Notice(notice)));
+    }
+
+    /// The tokens of one response by the current model. Sightings with the same id are merged.
+    pub fn usage(&mut self, response_id: &str, tokens: impl FnOnce() -> Tokens) {
+        let ordinal = self.count(Role::ALL.len());
+        if self.wants(Needs::USAGE) {
+            let key = match response_id {
+                "" => self.local_key(ordinal, &["usage"]),
+                id if is_global(id) => id.to_owned(),
+                id => self.scoped_key(&["usage", id]),
+            };
+            let model = self.context().model.as_deref().map(str::to_owned);
+            self.add(Finding::Usage(Usage { key, model, tokens: tokens(), is_total: false }));
+        }
+    }
+
+    /// The session's running total for `model`, or for all models if that is empty.
+    pub fn total(&mut self, model: &str, tokens: Tokens) {
+        self.place.seq += 1;
+        if self.wants(Needs::USAGE) {
+            let key = format!("{}:total:{model}", self.context().session_id.as_deref().unwrap_or_default());
+            let model = (!model.is_empty()).then(|| model.to_owned());
+            self.add(Finding::Usage(Usage { key, model, tokens, is_total: true }));
+        }
+    }
+
+    /// What this record says about the session. Its time and working directory are added.
+    pub fn session(&mut self, facts: impl FnOnce() -> Session) {
+        if self.wants(Needs::SESSIONS) && !self.is_opening {
+            self.add(Finding::Session(Box::new(facts())));
+        }
+    }
+
+    /// Reports a record, or part of one, that is of a known type but cannot be used.
+    pub fn unexpected(&mut self, what: &str) {
+        self.problem(Problem::new(ProblemKind::UnexpectedShape, format!("skipped {what}")));
+    }
+
+    pub fn problem(&mut self, problem: Problem) {
+        // Problems are numbered apart, so that a banner or a bad line renumbers nothing else.
+        self.problems += 1;
+        if self.wants(Needs::PROBLEMS) {
+            self.findings.push((Place { seq: self.problems, ..self.place.clone() }, Finding::Problem(problem)));
+        }
+    }
+
+    fn wants_text(&self, role: Role) -> bool {
+        self.is_opening || self.wants(Needs::EVENTS) || (self.wants(Needs::MESSAGES) && role != Role::System)
+    }
+
+    fn add_message(&mut self, role: Role, identity: Identity, content: Option<Content>) {
+        let ordinal = self.count(role as usize);
+        let Some(content) = content else { return self.session(Session::default) };
+        self.note_opening(role, &content.text);
+        let uuid = match identity {
+            Identity::Own(id) if is_global(id) => id.to_owned(),
+            Identity::PartOf(id) if is_global(id) => part_key(id, role.name(), &content.text),
+            Identity::Own(id) | Identity::PartOf(id) if !id.is_empty() => {
+                self.scoped_key(&[id, &self.record_id, role.name(), &content.text])
+            }
+            _ => self.local_key(ordinal, &[role.name(), &content.text]),
+        };
+        if role == Role::User {
+            self.place.prompt_uuid = Some(uuid.as_str().into());
+        }
+        self.session(Session::default);
+        self.add(Finding::Message(Message { uuid, role, content }));
+    }
+
+    fn add_call(&mut self, id: &str, name: &str, input: Json, action: Action) -> String {
+        let ordinal = self.count(Role::ToolCall as usize);
+        if self.is_opening {
+            self.note_opening(Role::ToolCall, &[id, name, &input.to_compact()].concat());
+        }
+        let key = if is_global(id) { id.to_owned() } else { self.local_key(ordinal, &[id, name, &input.to_compact()]) };
+        let id = if id.is_empty() { &key } else { id }.to_owned();
+        let input = match self.wants(Needs::INPUT) {
+            true if input.is_null() => "{}".to_owned(),
+            true => input.to_json().into_owned(),
+            false => String::new(),
+        };
+        self.session(Session::default);
+        self.add(Finding::Call(Arc::new(Call {
+            key,
+            id: id.clone(),
+            name: name.to_owned(),
+            input,
+            action,
+            ..Call::default()
+        })));
+        id
+    }
+
+    /// Names a session after all it says up to its first prompt, reply or call: system prompts alone are often shared.
+    fn note_opening(&mut self, role: Role, text: &str) {
+        if self.is_opening {
+            let time = self.place.time.filter(|&time| Some(time) != self.default_time).map(|time| time.to_string());
+            let id = self.scoped_key(&[time.as_deref().unwrap_or_default(), text]);
+            Arc::make_mut(&mut self.place.context).session_id = Some(id.into());
+            self.is_opening = role == Role::System;
+        }
+    }
+
+    /// Takes the next place in the transcript, whether or not the query wants the thing.
+    fn count(&mut self, counter: usize) -> u64 {
+        self.place.seq += 1;
+        self.counts[counter] += 1;
+        self.counts[counter]
+    }
+
+    fn local_key(&self, ordinal: u64, content: &[&str]) -> String {
+        let place = if self.record_id.is_empty() { &ordinal.to_string() } else { &self.record_id };
+        self.scoped_key(&[place, &digest(content)])
+    }
+
+    fn scoped_key(&self, parts: &[&str]) -> String {
+        let [session, agent] = [&self.context().session_id, &self.context().agent_id].map(Option::as_deref);
+        digest(&[session.unwrap_or_default(), agent.unwrap_or_default(), &digest(parts)])
+    }
+
+    fn add(&mut self, finding: Finding) {
+        self.findings.push((self.place.clone(), finding));
+    }
+}
+
+fn non_empty(text: &str) -> Option<Arc<str>> {
+    (!text.is_empty()).then(|| text.into())
+}

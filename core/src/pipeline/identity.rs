@@ -1,0 +1,50 @@
+//! Keys: the same for every copy of a thing, different for different things, and unchanged as a transcript grows.
+//! Archives are upserted on them, so a change here needs a migration.
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+/// What a transcript offers to identify a message by.
+#[derive(Clone, Copy)]
+pub(crate) enum Identity<'a> {
+    /// The message's own id.
+    Own(&'a str),
+    /// The id of the response or record that holds it, perhaps with others.
+    PartOf(&'a str),
+    /// Only its place.
+    Unnamed,
+}
+
+/// Whether an id is random enough to be unique across transcripts, unlike `call_1` or `run_shell_command:12`.
+pub(crate) fn is_global(id: &str) -> bool {
+    id.as_bytes()
+        .split(|byte| !byte.is_ascii_alphanumeric())
+        .any(|run| run.len() >= 20 || (run.len() >= 12 && run.iter().any(u8::is_ascii_digit)))
+}
+
+pub(super) fn digest(parts: &[&str]) -> String {
+    format!("{:032x}", xxh3_128(parts.join("\0").as_bytes()))
+}
+
+pub(super) fn part_key(id: &str, role: &str, text: &str) -> String {
+    format!("{id}:{:016x}", xxh3_64(text.as_bytes()) ^ xxh3_64(role.as_bytes()))
+}
+
+/// The keys met so far, at 16 bytes each.
+#[derive(Default)]
+pub(super) struct Seen(super::Map<[u64; 2], ()>);
+
+impl Seen {
+    /// Returns whether the key is new.
+    pub fn insert(&mut self, key: &str) -> bool {
+        self.0.insert(fingerprint(key), ()).is_none()
+    }
+
+    pub fn contains(&self, key: &str) -> bool {
+        self.0.contains_key(&fingerprint(key))
+    }
+}
+
+fn fingerprint(key: &str) -> [u64; 2] {
+    let hash = xxh3_128(key.as_bytes());
+    [hash as u64, (hash >> 64) as u64]
+}

@@ -1,0 +1,71 @@
+//! Links the rows of a subagent's own transcript to the call that started it, which stands in another.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use super::Map;
+use crate::model::{Data, Row};
+
+/// How many rows may wait for a transcript that names their parent.
+const MAX_WAITING: usize = 10_000;
+
+#[derive(Default)]
+pub(super) struct Links {
+    /// By agent id: the call that started it, and that call's prompt.
+    launches: Map<String, (Arc<str>, Option<Arc<str>>)>,
+    /// Older versions put a subagent's file beside its parent's, so either may be read first.
+    waiting: VecDeque<Row>,
+}
+
+impl Links {
+    pub fn learn(&mut self, row: &Row) {
+        if let Data::Call(call) = &row.data
+            && let Some(agent_id) = call.started_agent()
+        {
+            let launch = || (call.id.as_str().into(), row.place.prompt_uuid.clone());
+            self.launches.entry(agent_id.to_owned()).or_insert_with(launch);
+        }
+    }
+
+    /// Passes a row on, now or once the scan has left its folder.
+    pub fn pass(&mut self, mut row: Row, is_last_transcript: bool, out: &mut Vec<Row>) {
+        if self.waiting.front().is_some_and(|first| folder(first) != folder(&row)) {
+            self.finish(out);
+        }
+        if self.link(&mut row) || is_last_transcript {
+            return out.push(row);
+        }
+        self.waiting.push_back(row);
+        if self.waiting.len() > MAX_WAITING {
+            self.release(1, out);
+        }
+    }
+
+    pub fn finish(&mut self, out: &mut Vec<Row>) {
+        self.release(self.waiting.len(), out);
+    }
+
+    fn release(&mut self, count: usize, out: &mut Vec<Row>) {
+        for mut row in self.waiting.drain(..count).collect::<Vec<_>>() {
+            self.link(&mut row);
+            out.push(row);
+        }
+    }
+
+    /// Returns whether the row has no more to wait for.
+    fn link(&self, row: &mut Row) -> bool {
+        let (Data::Call(_) | Data::Message(_), Some(agent_id)) = (&row.data, &row.place.context.agent_id) else {
+            return true;
+        };
+        if let Some((call_id, prompt_uuid)) = self.launches.get(&**agent_id) {
+            row.place.prompt_uuid = row.place.prompt_uuid.take().or_else(|| prompt_uuid.clone());
+            if row.place.context.parent_tool_use_id.is_none() {
+                Arc::make_mut(&mut row.place.context).parent_tool_use_id = Some(Arc::clone(call_id));
+            }
+        }
+        row.place.context.parent_tool_use_id.is_some()
+    }
+}
+
+fn folder(row: &Row) -> Option<&str> {
+    Some(row.place.context.source.as_deref()?.rsplit_once(['/', '\\'])?.0)
+}

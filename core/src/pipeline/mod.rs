@@ -1,0 +1,19 @@
+//! From records to rows: the [`Parser`] recognises the format, whose reader tells an [`Emitter`] what happened;
+//! pairing joins calls and results; and [`Once`] merges what several transcripts repeat.
+
+mod assembler;
+mod emitter;
+mod identity;
+mod links;
+mod once;
+mod pairing;
+mod parser;
+mod recogniser;
+
+pub(crate) use emitter::Emitter;
+pub(crate) use identity::Identity;
+pub use once::Once;
+pub use parser::{Neighbours, Origin, Parser, parse, recognise};
+
+/// Hashed with a fixed seed, since core has no source of randomness.
+pub(crate) type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;

@@ -1,0 +1,185 @@
+//! Joins calls with their results and notices, in whatever order those come, and releases rows in transcript order.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Map, identity::Seen};
+use crate::model::{Action, Call, Data, Notice, Outcome, Place, Progress, Row, Time};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Pairing {
+    /// Rows behind a call that may still change, by `seq`.
+    queue: VecDeque<Row>,
+    /// Calls that stayed open too long to hold up the queue; they come late.
+    overtaken: Map<u64, Row>,
+    /// Overtaken calls that have since closed.
+    late: Vec<Row>,
+    /// Every call that may still change: its `seq` and its key.
+    open: Map<u64, String>,
+    /// The `seq` of each call without a result, by id, the latest last.
+    unanswered: Map<String, Vec<u64>>,
+    /// The `seq` of each call whose work went on, by its task and by its id.
+    tasks: Map<String, u64>,
+    early_results: Map<String, (Place, Box<Outcome>)>,
+    early_notices: Map<String, (Option<Time>, Notice)>,
+    /// Times that only stand in for missing ones give no duration.
+    pub stand_in_time: Option<Time>,
+    #[serde(skip)]
+    keys: Seen,
+    #[serde(skip)]
+    answered_ids: Seen,
+}
+
+impl Pairing {
+    /// Rebuilds what a checkpoint leaves out and the open calls need.
+    pub fn after_restore(&mut self) {
+        for key in self.open.values() {
+            self.keys.insert(key);
+        }
+    }
+
+    /// Adds a row that is complete.
+    pub fn add_row(&mut self, row: Row) {
+        self.queue.push_back(row);
+    }
+
+    pub fn add_call(&mut self, place: Place, call: Arc<Call>) {
+        if !self.keys.insert(&call.key) {
+            return;
+        }
+        let (seq, id) = (place.seq, call.id.clone());
+        self.open.insert(seq, call.key.clone());
+        self.queue.push_back(Row { place, data: Data::Call(call) });
+        match self.early_results.swap_remove(&id) {
+            Some((place, outcome)) => self.answer(seq, place.time, *outcome),
+            None => self.unanswered.entry(id).or_default().push(seq),
+        }
+    }
+
+    pub fn add_result(&mut self, place: Place, call_id: String, outcome: Box<Outcome>) {
+        let Some(mut calls) = self.unanswered.swap_remove(&call_id) else {
+            if !self.answered_ids.contains(&call_id) {
+                self.early_results.entry(call_id).or_insert((place, outcome));
+            }
+            return;
+        };
+        if let Some(seq) = calls.pop() {
+            self.answer(seq, place.time, *outcome);
+        }
+        if !calls.is_empty() {
+            self.unanswered.insert(call_id, calls);
+        }
+    }
+
+    pub fn add_notice(&mut self, time: Option<Time>, notice: Notice) {
+        let by_call = || self.tasks.get(notice.call_id.as_ref()?);
+        let Some(&seq) = self.tasks.get(&notice.task).or_else(by_call) else {
+            self.early_notices.insert(notice.task.clone(), (time, notice));
+            return;
+        };
+        let stand_in_time = self.stand_in_time;
+        let Some((started, call)) = self.open_call_mut(seq) else { return };
+        let Some(outcome) = &mut call.outcome else { return };
+        // One ending is often told several times; the first telling has the right time.
+        let is_news = call.progress != Progress::Settled || outcome.status != notice.status;
+        outcome.exit_code = notice.exit_code.or(outcome.exit_code.filter(|_| !is_news));
+        outcome.status = notice.status;
+        if is_news {
+            call.progress = Progress::Settled;
+            finish(call, started, time.or(call.finished_at), stand_in_time);
+        }
+        if notice.is_last {
+            self.close(seq);
+        }
+    }
+
+    /// The call with this id, if it may still change.
+    pub fn open_call(&self, id: &str) -> Option<&Row> {
+        let seq = *self.unanswered.get(id).and_then(|calls| calls.last()).or_else(|| self.tasks.get(id))?;
+        self.overtaken.get(&seq).or_else(|| self.queue.get(self.queue_index(seq)?))
+    }
+
+    /// The rows not yet released, in no order.
+    pub fn held(&self) -> impl Iterator<Item = &Row> {
+        self.overtaken.values().chain(&self.queue)
+    }
+
+    /// Releases what is complete. An open call holds up later rows only if it starts at or after `patience_from`.
+    pub fn release(&mut self, patience_from: u64, mut emit: impl FnMut(Row)) {
+        self.late.drain(..).for_each(&mut emit);
+        while let Some(front) = self.queue.front() {
+            let is_open = matches!(front.data, Data::Call(_)) && self.open.contains_key(&front.place.seq);
+            if is_open && front.place.offset >= patience_from {
+                break;
+            }
+            match self.queue.pop_front() {
+                Some(row) if is_open => drop(self.overtaken.insert(row.place.seq, row)),
+                row => row.into_iter().for_each(&mut emit),
+            }
+        }
+    }
+
+    /// Releases everything, and returns the results whose calls never came.
+    pub fn finish(&mut self, emit: impl FnMut(Row)) -> impl Iterator<Item = (String, Place)> {
+        self.overtaken.sort_unstable_keys();
+        self.overtaken.drain(..).map(|(_, row)| row).chain(self.queue.drain(..)).for_each(emit);
+        self.early_results.drain(..).map(|(id, (place, _))| (id, place))
+    }
+
+    fn answer(&mut self, seq: u64, time: Option<Time>, mut outcome: Outcome) {
+        let stand_in_time = self.stand_in_time;
+        let Some((started, call)) = self.open_call_mut(seq) else { return };
+        call.action.add_evidence(std::mem::take(&mut outcome.edits));
+        if let (Action::Todo(todos), Some(id)) = (&mut call.action, outcome.todo_id.take())
+            && let [only] = todos.as_mut_slice()
+        {
+            only.id = Some(id);
+        }
+        let (id, task) = (call.id.clone(), outcome.task.clone());
+        call.progress = if task.is_some() { Progress::Running } else { Progress::Settled };
+        call.duration_ms = outcome.duration_ms;
+        call.outcome = Some(outcome);
+        if call.duration_ms.is_some() {
+            call.finished_at = time
+        } else {
+            finish(call, started, time, stand_in_time)
+        }
+
+        self.answered_ids.insert(&id);
+        let Some(task) = task else { return self.close(seq) };
+        let early_notice = self.early_notices.swap_remove(&task);
+        self.tasks.extend([(id, seq), (task, seq)]);
+        if let Some((time, notice)) = early_notice {
+            self.add_notice(time, notice);
+        }
+    }
+
+    fn close(&mut self, seq: u64) {
+        self.open.swap_remove(&seq);
+        self.late.extend(self.overtaken.swap_remove(&seq));
+    }
+
+    /// The call at `seq` with the time it started, if it may still change.
+    fn open_call_mut(&mut self, seq: u64) -> Option<(Option<Time>, &mut Call)> {
+        self.open.get(&seq)?;
+        let row = match self.queue_index(seq) {
+            Some(index) => &mut self.queue[index],
+            None => self.overtaken.get_mut(&seq)?,
+        };
+        let Data::Call(call) = &mut row.data else { return None };
+        let call = Arc::make_mut(call);
+        call.tool_json.take();
+        Some((row.place.time, call))
+    }
+
+    fn queue_index(&self, seq: u64) -> Option<usize> {
+        self.queue.binary_search_by_key(&seq, |row| row.place.seq).ok()
+    }
+}
+
+fn finish(call: &mut Call, started: Option<Time>, finished: Option<Time>, stand_in: Option<Time>) {
+    let millis = |time: Option<Time>| time.filter(|&time| Some(time) != stand_in).map(Time::millis);
+    call.finished_at = finished;
+    call.duration_ms = millis(finished).zip(millis(started)).map(|(end, start)| end - start).filter(|&ms| ms >= 0);
+}

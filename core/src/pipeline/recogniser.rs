@@ -1,0 +1,68 @@
+//! Holds a transcript's opening until some record shows which format it is in.
+
+use crate::{
+    Format,
+    formats::{self, Evidence},
+    json::Json,
+    model::{Problem, ProblemKind},
+    records::{Flaw, Position},
+};
+
+/// How far into a transcript its format must show.
+const MAX_OPENING_BYTES: u64 = 8 << 20;
+
+pub(super) enum Held {
+    Record { text: String, salvaged: bool },
+    Problem(Problem),
+}
+
+#[derive(Default)]
+pub(super) struct Recogniser {
+    pub held: Vec<(Position, Held)>,
+    /// The best of the formats that the records so far would fit.
+    candidate: Option<Format>,
+    has_other_content: bool,
+}
+
+impl Recogniser {
+    /// The format, once this record settles it; the record itself is then not held.
+    pub fn see(&mut self, at: Position, record: Json, salvaged: bool) -> Result<Option<Format>, Problem> {
+        if let Some(agent) = formats::unsupported_agent(record).filter(|_| !salvaged) {
+            return Err(Problem::new(ProblemKind::Unsupported, format!("transcripts of {agent} are not supported")));
+        }
+        for &format in Format::ALL {
+            match format.recognise(record) {
+                Evidence::Certain if !salvaged => return Ok(Some(format)),
+                Evidence::None => {}
+                _ => self.candidate = Some(self.candidate.map_or(format, |best| best.min(format))),
+            }
+        }
+        self.has_other_content |= !salvaged;
+        if at.offset > MAX_OPENING_BYTES {
+            return self.conclude();
+        }
+        self.held.push((at, Held::Record { text: record.raw().to_owned(), salvaged }));
+        Ok(None)
+    }
+
+    pub fn see_flaw(&mut self, at: Position, flaw: Flaw) -> Result<Option<Format>, Problem> {
+        // A transcript may be caught in the middle of its first record, or open with one that is too much.
+        self.has_other_content |= matches!(flaw, Flaw::NotJson);
+        if at.offset > MAX_OPENING_BYTES {
+            self.has_other_content = true;
+            return self.conclude();
+        }
+        self.held.push((at, Held::Problem(flaw.into())));
+        Ok(None)
+    }
+
+    /// The verdict when no more evidence will come: `None` for a transcript with nothing in it yet.
+    pub fn conclude(&self) -> Result<Option<Format>, Problem> {
+        if self.candidate.is_some() || !self.has_other_content {
+            return Ok(self.candidate);
+        }
+        let has_records = self.held.iter().any(|(_, held)| matches!(held, Held::Record { salvaged: false, .. }));
+        let cause = if has_records { "its JSON fits no known format" } else { "it holds no JSON records" };
+        Err(Problem::new(ProblemKind::NotATranscript, format!("not a transcript: {cause}")))
+    }
+}

@@ -1,0 +1,113 @@
+//! The transcript tables, each a list of columns. SQL and JavaScript both draw their rows from these.
+
+mod calls;
+mod changes;
+mod events;
+mod messages;
+mod place;
+mod problems;
+mod sessions;
+mod usage;
+
+use std::borrow::Cow;
+
+pub use calls::TOOL_CALLS;
+pub use changes::FILE_CHANGES;
+pub use events::TRANSCRIPT_EVENTS;
+pub use messages::TRANSCRIPT_MESSAGES;
+pub use problems::TRANSCRIPT_PROBLEMS;
+pub use sessions::TRANSCRIPT_SESSIONS;
+pub use usage::TOKEN_USAGE;
+
+use crate::{
+    Cell, Needs,
+    model::{Media, Row, Time},
+};
+
+/// The tables that hosts offer by name.
+pub static ALL: [&Table; 7] = [
+    &TOOL_CALLS,
+    &TRANSCRIPT_MESSAGES,
+    &TRANSCRIPT_EVENTS,
+    &TRANSCRIPT_SESSIONS,
+    &TOKEN_USAGE,
+    &FILE_CHANGES,
+    &TRANSCRIPT_PROBLEMS,
+];
+
+pub struct Table {
+    pub name: &'static str,
+    /// The name of its twin that reads files.
+    pub read_name: &'static str,
+    /// The kinds of row it holds.
+    rows: Needs,
+    own_columns: &'static [Column],
+}
+
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub name: &'static str,
+    pub ty: Type,
+    pub needs: Needs,
+    get: for<'a> fn(&'a Row) -> Option<Cell<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Integer,
+    Bool,
+    Text,
+    /// Text that is one of these names.
+    OneOf(&'static [&'static str]),
+    Json,
+}
+
+impl Table {
+    pub fn columns(&self) -> impl Iterator<Item = &'static Column> + use<> {
+        place::COLUMNS.iter().chain(self.own_columns)
+    }
+
+    /// What a parser must decode to fill `columns`.
+    pub fn needs<'a>(&self, columns: impl IntoIterator<Item = &'a Column>) -> Needs {
+        columns.into_iter().fold(self.rows, |needs, column| needs | column.needs)
+    }
+}
+
+impl Column {
+    const fn new(name: &'static str, ty: Type, get: for<'a> fn(&'a Row) -> Option<Cell<'a>>) -> Self {
+        Self { name, ty, needs: Needs::empty(), get }
+    }
+
+    const fn needing(self, needs: Needs) -> Self {
+        Self { needs, ..self }
+    }
+
+    pub fn get<'a>(&self, row: &'a Row) -> Cell<'a> {
+        (self.get)(row).unwrap_or(Cell::Null)
+    }
+}
+
+fn text<'a>(text: impl Into<Cow<'a, str>>) -> Option<Cell<'a>> {
+    Some(Cell::Text(text.into()))
+}
+
+fn json<'a>(json: impl Into<Cow<'a, str>>) -> Option<Cell<'a>> {
+    Some(Cell::Json(json.into()))
+}
+
+fn integer(integer: impl TryInto<i64>) -> Option<Cell<'static>> {
+    integer.try_into().ok().map(Cell::Integer)
+}
+
+fn flag(flag: bool) -> Option<Cell<'static>> {
+    Some(Cell::Bool(flag))
+}
+
+fn time(time: Option<Time>) -> Option<Cell<'static>> {
+    text(time?.to_string())
+}
+
+fn media(media: &[Media]) -> Option<Cell<'static>> {
+    media.first()?;
+    json(serde_json::to_string(media).ok()?)
+}

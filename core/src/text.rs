@@ -1,0 +1,16 @@
+//! Cuts text by characters, never inside one.
+
+pub(crate) fn first_chars(text: &str, count: usize) -> &str {
+    // `count` bytes hold at most `count` characters, and counting is far quicker than stepping through them.
+    let (mut end, mut missing) = (0, count);
+    while missing > 0 && end < text.len() {
+        let next = text.ceil_char_boundary(end.saturating_add(missing));
+        missing -= text[end..next].chars().count();
+        end = next;
+    }
+    &text[..end]
+}
+
+pub(crate) fn last_chars(text: &str, count: usize) -> &str {
+    &text[text.char_indices().rev().take(count).last().map_or(text.len(), |(at, _)| at)..]
+}

@@ -1,0 +1,280 @@
+//! A call as one small JSON object, for display. This is the only place where anything is shortened.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use crate::{
+    json::{Json, quote, with_parsed},
+    model::{Action, Basis, Call, Context, Status, Todo},
+    text::{first_chars, last_chars},
+};
+
+pub const TRUNCATED: &str = "\n... [truncated]";
+pub const DIFF_TOO_LARGE: &str = "[Diff too large to display]";
+
+/// How much of its end a failure's shortened output keeps beside it; the verdict is usually there.
+const TAIL_CHARS: usize = 2_000;
+
+#[derive(Serialize)]
+pub struct ToolData<'a> {
+    tool_use_id: &'a str,
+    name: &'a str,
+    status: Status,
+    #[serde(flatten)]
+    shape: Shape<'a>,
+    /// Always there for the kinds whose point is their output, and for any call that did not succeed.
+    #[serde(flatten)]
+    output: Option<Output<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    summary: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exit_code: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duration_ms: Option<i64>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Shape<'a> {
+    Shell {
+        input: BashInput<'a>,
+    },
+    Read {
+        input: ReadInput<'a>,
+    },
+    Edit {
+        input: EditInput<'a>,
+        diff: Cow<'a, str>,
+        lines_added: usize,
+        lines_removed: usize,
+        diff_truncated: bool,
+        diff_basis: Basis,
+    },
+    Write {
+        input: WriteInput<'a>,
+        content: Cow<'a, str>,
+        content_truncated: bool,
+    },
+    Search {
+        input: GrepInput<'a>,
+    },
+    Agent {
+        input: TaskInput<'a>,
+    },
+    Todo {
+        input: TodoWriteInput<'a>,
+    },
+    Web(Fallback),
+    Mcp(Fallback),
+    Other(Fallback),
+}
+
+#[derive(Serialize)]
+struct Output<'a> {
+    output: Cow<'a, str>,
+    output_truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_tail: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct BashInput<'a> {
+    command: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct ReadInput<'a> {
+    file_path: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offset: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<i64>,
+}
+
+#[derive(Serialize)]
+struct EditInput<'a> {
+    file_path: &'a str,
+    replace_all: bool,
+}
+
+#[derive(Serialize)]
+struct WriteInput<'a> {
+    file_path: &'a str,
+}
+
+#[derive(Serialize)]
+struct GrepInput<'a> {
+    pattern: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    glob: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_mode: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct TaskInput<'a> {
+    description: &'a str,
+    subagent_type: &'a str,
+    prompt: &'a str,
+}
+
+#[derive(Serialize)]
+struct TodoWriteInput<'a> {
+    todos: &'a [Todo],
+}
+
+#[derive(Serialize)]
+struct Fallback {
+    input: Box<RawValue>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    input_truncated: bool,
+}
+
+pub(crate) fn of(call: &Call, context: &Context) -> String {
+    let shape = shape(call, context);
+    let succeeded = call.status() == Status::Success;
+    let limit = match shape {
+        Shape::Edit { .. } | Shape::Write { .. } | Shape::Todo { .. } if succeeded => None,
+        Shape::Read { .. } => Some(context.limits.max_content),
+        _ => Some(context.limits.max_output),
+    };
+    let output = limit.map(|limit| {
+        let whole = call.output().unwrap_or_default();
+        let (output, output_truncated) = shorten(whole, limit);
+        let hidden = &whole[first_chars(whole, limit).len()..];
+        let output_tail = (output_truncated && !succeeded).then(|| last_chars(hidden, TAIL_CHARS.min(limit)));
+        Output { output, output_truncated, output_tail }
+    });
+    let data = ToolData {
+        tool_use_id: &call.id,
+        name: &call.name,
+        status: call.status(),
+        shape,
+        output,
+        summary: call.action.summary(context.cwd.as_deref()),
+        exit_code: call.exit_code(),
+        duration_ms: call.duration_ms,
+    };
+    serde_json::to_string(&data).unwrap_or_default()
+}
+
+fn shape<'a>(call: &'a Call, context: &Context) -> Shape<'a> {
+    let file_path = call.action.file_path().unwrap_or_default();
+    let fallback = || Fallback::new(&call.input, context.limits.max_content);
+    match &call.action {
+        Action::Shell { command, description } => {
+            Shape::Shell { input: BashInput { command, description: description.as_deref() } }
+        }
+        Action::Read { offset, limit, .. } => {
+            Shape::Read { input: ReadInput { file_path, offset: *offset, limit: *limit } }
+        }
+        Action::Edit(edits) => {
+            let replace_all = edits.iter().flat_map(|edit| &edit.replacements).any(|replacement| replacement.all);
+            let diff = call.diff(context).unwrap_or_default();
+            let diff_truncated = first_chars(&diff, context.limits.max_diff).len() < diff.len();
+            let (lines_added, lines_removed) = call.line_counts(context).unwrap_or_default();
+            Shape::Edit {
+                input: EditInput { file_path, replace_all },
+                diff: if diff_truncated { DIFF_TOO_LARGE.into() } else { diff },
+                lines_added,
+                lines_removed,
+                diff_truncated,
+                diff_basis: call.diff_basis(context).unwrap_or(Basis::Snippet),
+            }
+        }
+        Action::Write(edit) => {
+            let whole = edit.content.as_deref().unwrap_or_default();
+            let (content, content_truncated) = shorten(whole, context.limits.max_content);
+            Shape::Write { input: WriteInput { file_path }, content, content_truncated }
+        }
+        Action::Search { pattern, path, glob, output_mode } => {
+            let [path, glob, output_mode] = [path, glob, output_mode].map(Option::as_deref);
+            Shape::Search { input: GrepInput { pattern, path, glob, output_mode } }
+        }
+        Action::Agent { description, subagent_type, prompt } => {
+            Shape::Agent { input: TaskInput { description, subagent_type, prompt } }
+        }
+        Action::Todo(todos) => Shape::Todo { input: TodoWriteInput { todos } },
+        Action::Web(_) => Shape::Web(fallback()),
+        Action::Mcp { .. } => Shape::Mcp(fallback()),
+        Action::Other(_) | Action::Unread => Shape::Other(fallback()),
+    }
+}
+
+/// The text within `limit` characters, and whether any were cut.
+pub(crate) fn shorten(text: &str, limit: usize) -> (Cow<'_, str>, bool) {
+    let kept = first_chars(text, limit);
+    if kept.len() < text.len() { ([kept, TRUNCATED].concat().into(), true) } else { (text.into(), false) }
+}
+
+impl Fallback {
+    fn new(input: &str, limit: usize) -> Self {
+        let mut shortener =
+            Shortener { out: String::new(), limit, left: limit.saturating_mul(2).max(1_000), cut: false };
+        if input.len() > limit {
+            with_parsed(input, |input| shortener.write(input));
+        }
+        let text = if shortener.cut { shortener.out } else { input.to_owned() };
+        Self { input: RawValue::from_string(text).unwrap_or_default(), input_truncated: shortener.cut }
+    }
+}
+
+/// Keeps any JSON valid while bounding it: each string to the limit, and the whole to about twice that.
+struct Shortener {
+    out: String,
+    limit: usize,
+    left: usize,
+    cut: bool,
+}
+
+impl Shortener {
+    fn write(&mut self, value: Json) {
+        if value.is_object() {
+            self.write_children(['{', '}'], &mut value.members().map(|(key, value)| (Some(key), value)));
+        } else if value.is_array() {
+            self.write_children(['[', ']'], &mut value.items().map(|item| (None, item)));
+        } else if value.is_string() || value.raw().len() > self.left {
+            self.write_string(&value.str().unwrap_or(value.raw().into()));
+        } else {
+            self.left -= value.raw().len();
+            self.out.push_str(value.raw());
+        }
+    }
+
+    fn write_children(
+        &mut self,
+        [open, close]: [char; 2],
+        children: &mut dyn Iterator<Item = (Option<Cow<str>>, Json)>,
+    ) {
+        self.out.push(open);
+        for (index, (key, value)) in children.enumerate() {
+            let Some(left) = self.left.checked_sub(1) else {
+                self.cut = true;
+                break;
+            };
+            self.left = left;
+            self.out.push_str(if index == 0 { "" } else { "," });
+            if let Some(key) = key {
+                self.write_string(&key);
+                self.out.push(':');
+            }
+            self.write(value);
+        }
+        self.out.push(close);
+    }
+
+    fn write_string(&mut self, text: &str) {
+        // Keys and short values stay whole under any limit, or the input could not be recognised.
+        const ALWAYS_KEPT: usize = 64;
+        let (text, cut) = shorten(text, self.limit.min(self.left).max(ALWAYS_KEPT));
+        self.left = self.left.saturating_sub(text.chars().count());
+        self.cut |= cut;
+        self.out.push_str(&quote(&text));
+    }
+}

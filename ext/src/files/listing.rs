@@ -1,0 +1,147 @@
+//! Turns the `path` argument (a file, a folder, a glob, or a JSON array of those) into files, in order of their paths.
+
+use std::{
+    borrow::Cow,
+    fs::{self, Metadata},
+    io,
+    path::{Path, PathBuf},
+};
+
+use toolcalls_core::{
+    is_side_file,
+    json::{Document, Json},
+};
+use walkdir::WalkDir;
+
+use crate::adapter::Interrupt;
+
+const ENDINGS: [&str; 3] = [".jsonl", ".json", ".jsonl.zst"];
+
+pub struct Entry {
+    pub path: PathBuf,
+    /// Or why the file cannot be read.
+    pub metadata: Result<Metadata, String>,
+    /// The argument names just this, so that failing to read it is an error rather than a problem row.
+    pub is_sole: bool,
+}
+
+impl Entry {
+    pub fn source(&self) -> Cow<'_, str> {
+        self.path.to_string_lossy()
+    }
+
+    pub fn size(&self) -> u64 {
+        self.metadata.as_ref().map_or(0, Metadata::len)
+    }
+
+    /// As opposed to a pipe or a device.
+    pub fn is_regular(&self) -> bool {
+        self.metadata.as_ref().is_ok_and(Metadata::is_file)
+    }
+}
+
+/// NULL names no files. What cannot be listed is an entry without metadata.
+pub fn list(argument: Option<&[u8]>, interrupt: Interrupt) -> Result<Vec<Entry>, String> {
+    let Some(argument) = argument.map(String::from_utf8_lossy) else { return Ok(Vec::new()) };
+    let mut listing = Listing { entries: Vec::new(), interrupt };
+    match Document::parse(&argument).as_ref().map(Document::root) {
+        Some(array) if array.is_array() && array.items().all(Json::is_string) => {
+            array.items().try_for_each(|path| listing.add_pattern(&path.text(), false))?;
+        }
+        _ if looks_like_content(&argument) => {
+            return Err("path must be a file, a folder, a glob or a JSON array of those; to pass a transcript's \
+                        content, use the function without read_"
+                .to_owned());
+        }
+        _ => listing.add_pattern(&argument, true)?,
+    }
+    let mut entries = listing.entries;
+    entries.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+    // Codex leaves both for a while when it compresses a file or takes it up again.
+    entries.dedup_by(|next, kept| {
+        let rest = next.path.as_os_str().as_encoded_bytes().strip_prefix(kept.path.as_os_str().as_encoded_bytes());
+        matches!(rest, Some(b"" | b".zst"))
+    });
+    Ok(entries)
+}
+
+fn looks_like_content(argument: &str) -> bool {
+    let is_json = argument.trim_start().starts_with(['{', '[']) && argument.contains('"');
+    (is_json || argument.contains('\n')) && !Path::new(argument).exists()
+}
+
+struct Listing<'a> {
+    entries: Vec<Entry>,
+    interrupt: Interrupt<'a>,
+}
+
+impl Listing<'_> {
+    fn add_pattern(&mut self, pattern: &str, is_sole: bool) -> Result<(), String> {
+        let (home, rest) = split_home(pattern);
+        let path = PathBuf::from(format!("{home}{rest}"));
+        // What exists is taken literally, even with a `[` in its name.
+        let metadata = match fs::metadata(&path) {
+            Ok(metadata) if metadata.is_dir() => return self.add_folder(&path, is_sole),
+            Err(_) if rest.contains(['*', '?', '[']) => match glob::glob(&(glob::Pattern::escape(&home) + rest)) {
+                Ok(matches) => match matches.collect::<Vec<_>>() {
+                    matches if matches.is_empty() => Err("no file matches this glob".to_owned()),
+                    matches => return matches.into_iter().try_for_each(|found| self.add_match(found)),
+                },
+                Err(error) => Err(format!("not a valid glob: {}", error.msg)),
+            },
+            metadata => metadata.map_err(|error| error.to_string()),
+        };
+        self.entries.push(Entry { path, metadata, is_sole });
+        Ok(())
+    }
+
+    fn add_match(&mut self, found: glob::GlobResult) -> Result<(), String> {
+        match found {
+            Ok(path) if path.is_dir() => return self.add_folder(&path, false),
+            Ok(path) => self.add_found(path),
+            Err(error) => self.add_problem(error.path(), error.error().to_string(), false),
+        }
+        Ok(())
+    }
+
+    fn add_folder(&mut self, folder: &Path, is_sole: bool) -> Result<(), String> {
+        for found in WalkDir::new(folder).follow_links(true) {
+            self.interrupt.check()?;
+            match found {
+                Ok(found) => {
+                    let name = found.file_name().as_encoded_bytes();
+                    if !found.file_type().is_dir() && ENDINGS.iter().any(|ending| name.ends_with(ending.as_bytes())) {
+                        self.add_found(found.into_path());
+                    }
+                }
+                Err(error) => {
+                    let cause =
+                        error.io_error().map_or("a link to a folder that holds it".to_owned(), io::Error::to_string);
+                    self.add_problem(error.path().unwrap_or(folder), cause, is_sole && error.depth() == 0);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A pipe that nobody named could block the scan for good, so only regular files are taken.
+    fn add_found(&mut self, path: PathBuf) {
+        if !is_side_file(&path.to_string_lossy()) {
+            let regular =
+                |found: Metadata| found.is_file().then_some(found).ok_or_else(|| "not a regular file".to_owned());
+            let metadata = fs::metadata(&path).map_err(|error| error.to_string()).and_then(regular);
+            self.entries.push(Entry { path, metadata, is_sole: false });
+        }
+    }
+
+    fn add_problem(&mut self, path: &Path, cause: String, is_sole: bool) {
+        self.entries.push(Entry { path: path.to_owned(), metadata: Err(cause), is_sole });
+    }
+}
+
+/// The home folder if `pattern` opens with `~`, and the rest.
+fn split_home(pattern: &str) -> (String, &str) {
+    let rest = pattern.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with(std::path::is_separator));
+    let expanded = rest.and_then(|rest| Some((std::env::home_dir()?.to_string_lossy().into_owned(), rest)));
+    expanded.unwrap_or((String::new(), pattern))
+}

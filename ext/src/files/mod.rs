@@ -1,0 +1,11 @@
+//! Finds transcripts on disk and feeds them to core's parser, on all cores and in a fixed order.
+
+mod feed;
+mod listing;
+mod neighbours;
+mod ordered;
+mod scan;
+mod source;
+
+pub use listing::{Entry, list};
+pub use scan::read;

@@ -1,0 +1,33 @@
+//! `transcript_files`: the files that a `read_` table would open.
+
+use std::time::UNIX_EPOCH;
+
+use toolcalls_core::{Cell, model::Time};
+
+use super::rows::{self, integer};
+use crate::{
+    adapter::{Safety, Signature, Table},
+    files::{self, Entry},
+};
+
+pub fn transcript_files() -> Table {
+    Table {
+        signature: Signature { name: "transcript_files", args: &["path"], required: 1 },
+        columns: vec![("path", "TEXT"), ("size", "INTEGER"), ("modified", "TEXT"), ("problem", "TEXT")],
+        safety: Safety::DirectOnly,
+        open: Box::new(|scan| Ok(rows::scan(files::list(scan.args.bytes(0), scan.interrupt)?.into_iter().map(row)))),
+    }
+}
+
+fn row(entry: Entry) -> [Cell<'static>; 4] {
+    let path = Cell::Text(entry.source().into_owned().into());
+    match entry.metadata {
+        Err(problem) => [path, Cell::Null, Cell::Null, Cell::Text(problem.into())],
+        Ok(metadata) => {
+            let since_1970 = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+            let modified = since_1970.and_then(|elapsed| Time::from_millis(elapsed.as_millis().try_into().ok()?));
+            let modified = modified.map_or(Cell::Null, |time| Cell::Text(time.to_string().into()));
+            [path, integer(metadata.len()), modified, Cell::Null]
+        }
+    }
+}

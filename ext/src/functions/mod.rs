@@ -1,0 +1,25 @@
+//! Every SQL name, and the conversions between SQL values and core's.
+
+mod diff;
+mod listing;
+mod rows;
+mod transcript;
+
+use toolcalls_core::{Cell, tables};
+
+use crate::adapter::{Scalar, Signature, Table};
+
+pub static SCALARS: &[Scalar] = &[
+    Scalar {
+        signature: Signature { name: "toolcalls_version", args: &[], required: 0 },
+        call: |_| Ok(Cell::Text(env!("CARGO_PKG_VERSION").into())),
+    },
+    transcript::FORMAT,
+    diff::UNIFIED_DIFF,
+];
+
+pub fn tables() -> impl Iterator<Item = Table> {
+    let transcript_tables =
+        tables::ALL.into_iter().flat_map(|table| [transcript::of_content(table), transcript::of_files(table)]);
+    transcript_tables.chain([listing::transcript_files(), diff::unified_diff(), diff::diff_lines()])
+}

@@ -1,5 +1,7 @@
 //! One module for each format. Only that module knows the format's spelling.
 
+#[allow(dead_code)]
+mod apply_patch;
 mod blocks;
 mod claude_code;
 

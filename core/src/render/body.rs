@@ -1,15 +1,17 @@
 //! The unfolded view of each kind of call.
 
-use super::call::{Call, Kind, Status};
+use super::call::{Call, todo_text, with_column};
 use super::html::Html;
 use super::hunks::Style;
 use super::parts::{self, icon};
 use super::{Options, fields, listing, markdown, output, patch, syntax};
+use crate::json::Json;
+use crate::model::{Kind, Status};
 
 /// `steps` draws what the call's subagent did, which belongs between its instructions and its answer.
 pub fn write(out: &mut Html, call: &Call, steps: Option<&dyn Fn(&mut Html)>, options: &Options) {
     let (limit, start) = (options.max_output, out.len());
-    let succeeded = call.status.is_done();
+    let succeeded = call.status == Status::Success;
     // An error matters more than the change that it prevented.
     let result_first = !succeeded && matches!(call.kind, Kind::Edit | Kind::Write | Kind::Todo);
     if result_first {
@@ -63,9 +65,8 @@ fn write_request(out: &mut Html, call: &Call, options: &Options) {
         Kind::Todo if call.todos().next().is_some() => write_todos(out, call),
         Kind::Read => {}
         Kind::Agent => fields::write(out, call.input, &["description", "prompt", "subagent_type"], limit),
-        Kind::Mcp if call.input.get("tool_name").is_string() && call.input.get("arguments").exists() => {
-            let arguments = call.input.get("arguments");
-            super::call::with_column(arguments, |parsed| fields::write(out, parsed.or(arguments), &[], limit));
+        Kind::Mcp if let Some(arguments) = call.mcp_arguments() => {
+            with_column(arguments, |parsed| fields::write(out, parsed.or(arguments), &[], limit));
         }
         _ => {
             let plan = call.input.get("plan").str();
@@ -100,7 +101,7 @@ fn write_diff(out: &mut Html, call: &Call, options: &Options) {
     if call.diff.shortened {
         parts::note(out, "Diff truncated");
     }
-    if call.status.went_wrong() {
+    if call.went_wrong() {
         parts::note(out, "The change as intended: the call did not succeed");
     }
 }
@@ -144,15 +145,19 @@ fn note_if_shortened(out: &mut Html, call: &Call) {
 fn write_todos(out: &mut Html, call: &Call) {
     out.markup("<ul class=\"tc-todos\">");
     for todo in call.todos() {
-        let [content, status] = ["content", "status"].map(|key| todo.get(key));
-        let (item, strokes, label) = match &*status.text() {
-            "completed" => ("<li class=\"tc-done\">", icon::TICK, "Done"),
-            "in_progress" => ("<li class=\"tc-active\">", icon::ARROW, "In progress"),
-            "deleted" | "cancelled" => ("<li class=\"tc-dropped\">", icon::CROSS, "Dropped"),
-            _ => ("<li>", icon::BOX, "To do"),
-        };
+        let (item, strokes, label) = todo_look(todo);
         parts::icon(out.markup(item), strokes, label);
-        out.markup("<span>").text(&content.or(todo).text()).markup("</span></li>");
+        out.markup("<span>").text(&todo_text(todo)).markup("</span></li>");
     }
     out.markup("</ul>");
+}
+
+/// An item's opening tag, icon and label.
+pub fn todo_look(todo: Json) -> (&'static str, &'static str, &'static str) {
+    match &*todo.get("status").text() {
+        "completed" => ("<li class=\"tc-done\">", icon::TICK, "Done"),
+        "in_progress" => ("<li class=\"tc-active\">", icon::ARROW, "In progress"),
+        "deleted" | "cancelled" => ("<li class=\"tc-dropped\">", icon::CROSS, "Dropped"),
+        _ => ("<li>", icon::BOX, "To do"),
+    }
 }

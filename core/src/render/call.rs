@@ -4,35 +4,8 @@ use std::borrow::Cow;
 
 use super::{parts, patch};
 use crate::json::{Json, with_parsed};
-
-/// How tool JSON ends a text that it shortened, and what it leaves of a diff.
-pub const TRUNCATED: &str = "\n... [truncated]";
-const DIFF_TOO_LARGE: &str = "[Diff too large to display]";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Shell,
-    Read,
-    Edit,
-    Write,
-    Search,
-    Web,
-    Agent,
-    Todo,
-    Mcp,
-    Other,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    Success,
-    Error,
-    Denied,
-    Interrupted,
-    Pending,
-    /// Not selected, or not one of ours.
-    Unknown,
-}
+use crate::model::{Action, Kind, Status};
+use crate::tool_json::{DIFF_TOO_LARGE, TRUNCATED};
 
 #[derive(Default)]
 pub struct Text<'a> {
@@ -44,7 +17,9 @@ pub struct Call<'a> {
     pub id: Cow<'a, str>,
     pub name: Cow<'a, str>,
     pub kind: Kind,
+    /// Without one, a call is drawn as if it had succeeded, but is not marked so.
     pub status: Status,
+    pub has_status: bool,
     /// In the spelling of tool JSON, if there is any; for a kind without a view of its own, as the agent wrote it.
     pub input: Json<'a>,
     pub input_shortened: bool,
@@ -98,7 +73,8 @@ impl<'a> Call<'a> {
             Text::new(holder.get(key), is_set(holder.get(flag)))
         };
         let name = field("name").text();
-        let kind = Kind::new(&field("kind").text(), &name);
+        let kind = Kind::ALL.iter().find(|kind| kind.name() == field("kind").text());
+        let kind = kind.copied().unwrap_or_else(|| kind_by_name(&name));
         let has_own_shape = !matches!(kind, Kind::Web | Kind::Mcp | Kind::Other);
         let input = if has_own_shape { tool.get("input").or(whole_input) } else { whole_input.or(tool.get("input")) };
         let argument = |key| row.get(key).or(input.get(key)).text();
@@ -110,14 +86,16 @@ impl<'a> Call<'a> {
         let output = text("output", "output_truncated");
         let diff = text("diff", "diff_truncated");
         let counts = count("lines_added").zip(count("lines_removed"));
-        let status = Status::new(&field("status").text());
-        let recounted = patch::recount(&diff.text, counts.is_some()).filter(|_| status.is_done());
+        let status = Status::ALL.iter().copied().find(|status| status.name() == field("status").text());
+        let recounted =
+            patch::recount(&diff.text, counts.is_some()).filter(|_| status.unwrap_or_default() == Status::Success);
         let (lines_added, lines_removed) = recounted.or(counts).unwrap_or_default();
         Call {
             id: field("tool_use_id").text(),
             name,
             kind,
-            status,
+            status: status.unwrap_or_default(),
+            has_status: status.is_some(),
             input,
             input_shortened: is_set(if whole_input.is_null() { tool } else { row }.get("input_truncated")),
             command: argument("command"),
@@ -140,33 +118,58 @@ impl<'a> Call<'a> {
 
     /// One line on what the call was about.
     pub fn subject(&self) -> String {
-        let first_of = |keys: &[&str]| keys.iter().find_map(|key| self.input.get(key).str());
         let below_cwd = self.path.strip_prefix(&*self.cwd).filter(|_| !self.cwd.is_empty());
         let subject = match self.kind {
-            _ if !self.summary.is_empty() => Some(Cow::from(&*self.summary)),
+            // The summary of a list or of an MCP call says what the rest of the folded line does.
+            Kind::Todo => {
+                let is_current = |todo: &Json| !self.is_todo_list() || todo.get("status").text() == "in_progress";
+                self.todos().find(is_current).map(todo_text)
+            }
+            kind if kind != Kind::Mcp && !self.summary.is_empty() => Some(Cow::from(&*self.summary)),
             Kind::Shell => Some(Cow::from(&*self.command)),
             Kind::Read | Kind::Edit | Kind::Write => {
                 Some(below_cwd.and_then(|rest| rest.strip_prefix(['/', '\\'])).unwrap_or(&self.path).into())
             }
-            Kind::Todo => None,
-            _ => first_of(&["pattern", "url", "query", "title", "description"]).or_else(|| {
-                let arguments = self.input.get("arguments").or(self.input);
-                arguments.members().find_map(|(_, value)| value.str())
+            Kind::Search => self.input.get("pattern").str(),
+            _ => with_column(self.mcp_arguments().unwrap_or(self.input), |arguments| {
+                arguments.get("title").string().or_else(|| Action::other(arguments).summary(None)).map(Cow::from)
             }),
         };
         parts::one_line(&subject.unwrap_or_default(), 300)
     }
 
-    /// The server and tool of an MCP call, where its name or input tells them apart.
+    /// The server and tool of an MCP call, where its summary, name or input tells them apart.
     pub fn server_and_tool(&self) -> Option<(Cow<'_, str>, Cow<'_, str>)> {
         let [server, tool] = ["server_name", "tool_name"].map(|key| self.input.get(key).str());
         let from_name = || self.name.strip_prefix("mcp__").unwrap_or(&self.name).split_once("__");
-        from_name().map(|(server, tool)| (server.into(), tool.into())).or(server.zip(tool))
+        let named = self.summary.split_once(": ").or_else(from_name);
+        named.map(|(server, tool)| (server.into(), tool.into())).or(server.zip(tool))
     }
 
     pub fn todos(&self) -> impl Iterator<Item = Json<'a>> {
         self.input.get("todos").items()
     }
+
+    /// Whether the call gives the whole list, rather than one item by its id.
+    pub fn is_todo_list(&self) -> bool {
+        let is_whole = self.todos().nth(1).is_some() || self.todos().any(|todo| todo.get("id").is_null());
+        self.kind == Kind::Todo && is_whole
+    }
+
+    /// The tool's own arguments, where the input wraps them with the server's and the tool's names.
+    pub fn mcp_arguments(&self) -> Option<Json<'a>> {
+        let arguments = self.input.get("arguments");
+        (self.kind == Kind::Mcp && self.input.get("tool_name").is_string() && arguments.exists()).then_some(arguments)
+    }
+
+    pub fn went_wrong(&self) -> bool {
+        !matches!(self.status, Status::Success | Status::Pending)
+    }
+}
+
+pub fn todo_text(todo: Json<'_>) -> Cow<'_, str> {
+    let content = todo.get("content").or(todo).text();
+    if content.is_empty() { ["Task ", &todo.get("id").text()].concat().into() } else { content }
 }
 
 /// A flag, as JSON or as SQLite writes it.
@@ -185,44 +188,18 @@ impl<'a> Text<'a> {
     }
 }
 
-impl Kind {
-    /// Tool JSON stored by other applications has no `kind`, and uses Claude Code's names.
-    fn new(kind: &str, name: &str) -> Self {
-        match if kind.is_empty() { name } else { kind } {
-            "shell" | "Bash" => Kind::Shell,
-            "read" | "Read" => Kind::Read,
-            "edit" | "Edit" => Kind::Edit,
-            "write" | "Write" => Kind::Write,
-            "search" | "Grep" | "Glob" => Kind::Search,
-            "web" | "WebFetch" | "WebSearch" => Kind::Web,
-            "agent" | "Task" | "Agent" => Kind::Agent,
-            "todo" | "TodoWrite" => Kind::Todo,
-            word if word == "mcp" || word.starts_with("mcp__") => Kind::Mcp,
-            _ => Kind::Other,
-        }
-    }
-
-    pub fn word(self) -> &'static str {
-        ["shell", "read", "edit", "write", "search", "web", "agent", "todo", "mcp", "other"][self as usize]
-    }
-}
-
-impl Status {
-    fn new(word: &str) -> Self {
-        let known = [Status::Success, Status::Error, Status::Denied, Status::Interrupted, Status::Pending];
-        known.into_iter().find(|status| status.word() == word).unwrap_or(Status::Unknown)
-    }
-
-    /// The call succeeded, for all that is known.
-    pub fn is_done(self) -> bool {
-        matches!(self, Status::Success | Status::Unknown)
-    }
-
-    pub fn went_wrong(self) -> bool {
-        !self.is_done() && self != Status::Pending
-    }
-
-    pub fn word(self) -> &'static str {
-        ["success", "error", "denied", "interrupted", "pending", "unknown"][self as usize]
+/// Tool JSON stored by other applications has no `kind`, and uses Claude Code's names.
+fn kind_by_name(name: &str) -> Kind {
+    match name {
+        "Bash" => Kind::Shell,
+        "Read" => Kind::Read,
+        "Edit" => Kind::Edit,
+        "Write" => Kind::Write,
+        "Grep" | "Glob" => Kind::Search,
+        "WebFetch" | "WebSearch" => Kind::Web,
+        "Task" | "Agent" => Kind::Agent,
+        "TodoWrite" => Kind::Todo,
+        _ if name.starts_with("mcp__") => Kind::Mcp,
+        _ => Kind::Other,
     }
 }

@@ -1,9 +1,11 @@
 //! A call and its result as one card: a folded line that says what happened, and a body that shows it.
 
-use super::call::{Call, Kind, Status};
+use super::call::Call;
 use super::html::Html;
 use super::parts::{self, icon};
 use super::{Options, body, verdict};
+use crate::model::{Kind, Status};
+use crate::text::first_chars;
 
 /// The longest diff, in lines, that starts unfolded.
 const SHORT_DIFF: usize = 80;
@@ -20,11 +22,14 @@ pub struct Context<'a> {
 }
 
 pub fn write(out: &mut Html, call: &Call, context: &Context, options: &Options) {
-    out.markup("<div class=\"tc-call\" data-kind=\"").markup(call.kind.word());
-    out.markup("\" data-status=\"").markup(call.status.word()).markup("\"").wrap(" data-id=\"", &call.id, "\"");
+    out.markup("<div class=\"tc-call\" data-kind=\"").markup(call.kind.name());
+    out.markup("\"").wrap(" data-status=\"", if call.has_status { call.status.name() } else { "" }, "\"");
+    out.wrap(" data-id=\"", &call.id, "\"");
     let open = options.open.unwrap_or_else(|| starts_open(call, context));
     out.markup("><details").markup_if(open, " open").markup("><summary class=\"tc-head\">");
-    write_icon(out, call.status);
+    if call.has_status {
+        write_icon(out, call.status);
+    }
     write_title(out, call);
     write_facts(out, call, context);
     out.markup("</summary><div class=\"tc-body\">");
@@ -36,9 +41,9 @@ pub fn write(out: &mut Html, call: &Call, context: &Context, options: &Options) 
 
 fn starts_open(call: &Call, context: &Context) -> bool {
     match call.kind {
-        _ if call.status.went_wrong() => false,
+        _ if call.went_wrong() => false,
         Kind::Edit => !call.diff.text.is_empty() && call.diff.text.lines().nth(SHORT_DIFF).is_none(),
-        Kind::Todo => !context.is_interim && call.todos().next().is_some() && call.name != "TaskUpdate",
+        Kind::Todo => !context.is_interim && call.is_todo_list(),
         _ => call.media.items().next().is_some(),
     }
 }
@@ -50,7 +55,6 @@ fn write_icon(out: &mut Html, status: Status) {
         Status::Denied => (icon::BARRED, "Denied"),
         Status::Interrupted => (icon::STOP, "Interrupted"),
         Status::Pending => (icon::DOTS, "Pending"),
-        Status::Unknown => return,
     };
     parts::icon(out, strokes, label);
 }
@@ -84,10 +88,10 @@ fn write_facts(out: &mut Html, call: &Call, context: &Context) {
         (Status::Denied, _) => _ = out.markup("<span class=\"tc-state\">Denied</span> "),
         (Status::Interrupted, _) => _ = out.markup("<span class=\"tc-state\">Interrupted</span> "),
         (Status::Pending, _) => _ = out.markup("<span class=\"tc-state\">Pending</span> "),
-        (Status::Success | Status::Unknown, _) => write_yield(out, call),
+        (Status::Success, _) => write_yield(out, call),
     }
     if call.kind == Kind::Agent {
-        out.wrap("<span class=\"tc-extra\">", parts::head(&call.input.get("subagent_type").text(), 40), "</span> ");
+        out.wrap("<span class=\"tc-extra\">", first_chars(&call.input.get("subagent_type").text(), 40), "</span> ");
     }
     if context.calls_inside > 0 {
         out.markup("<span>").count(context.calls_inside, "call").markup("</span> ");
@@ -114,9 +118,10 @@ fn write_yield(out: &mut Html, call: &Call) {
     if lines > 0 {
         out.markup("<span class=\"tc-extra\">").count(lines, "line").markup("</span> ");
     }
-    let todos = call.todos().count() as u64;
-    if call.kind == Kind::Todo && todos > 1 {
+    if call.is_todo_list() {
         let done = call.todos().filter(|todo| todo.get("status").text() == "completed").count() as u64;
-        out.markup("<span>").number(done).markup(" of ").number(todos).markup(" done</span> ");
+        out.markup("<span>").number(done).markup(" of ").number(call.todos().count() as u64).markup(" done</span> ");
+    } else if let Some(todo) = call.todos().next() {
+        out.wrap("<span>", body::todo_look(todo).2, "</span> ");
     }
 }

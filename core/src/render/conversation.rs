@@ -1,12 +1,14 @@
 //! Rows of messages or calls as a conversation, with each subagent's rows inside the call that started it.
 
-use std::collections::BTreeMap;
+use std::collections::BinaryHeap;
 
-use super::call::{Kind, Status, is_set, tool_column, with_call, with_column};
+use super::call::{is_set, tool_column, with_call, with_column};
 use super::card::{self, Context};
 use super::html::Html;
 use super::{Options, listing, markdown, parts};
 use crate::json::Json;
+use crate::model::{Kind, Status};
+use crate::pipeline::Map;
 
 /// Subagents of subagents deeper than this are drawn beside their parent, which also bounds the recursion.
 const DEEPEST: usize = 6;
@@ -37,9 +39,10 @@ pub struct Conversation<'a> {
 
 impl<'a> Conversation<'a> {
     pub fn new(rows: impl Iterator<Item = Json<'a>>) -> Self {
-        let mut entries: Vec<Entry> = rows.map(|row| Entry { row, ..Entry::default() }).collect();
+        let rows = in_order(rows.filter(|&row| is_call(row) || has_prose(row)).collect());
+        let mut entries: Vec<Entry> = rows.into_iter().map(|row| Entry { row, ..Entry::default() }).collect();
         // A local id may be used again, so a parent is the latest call with the id, or failing that a later one.
-        let mut calls = BTreeMap::new();
+        let mut calls = Map::default();
         let parent_id = |entry: &Entry| entry.row.get("parent_tool_use_id").string();
         for (index, entry) in entries.iter_mut().enumerate() {
             entry.parent = parent_id(entry).and_then(|id| calls.get(&id).copied());
@@ -49,7 +52,7 @@ impl<'a> Conversation<'a> {
                     let failures = usize::from(call.status == Status::Error);
                     let (lines_added, lines_removed) = (call.lines_added, call.lines_removed);
                     entry.own = Totals { calls: 1, failures, lines_added, lines_removed };
-                    entry.is_todo_list = call.kind == Kind::Todo && call.todos().next().is_some();
+                    entry.is_todo_list = call.is_todo_list();
                 });
             }
         }
@@ -130,6 +133,23 @@ impl Totals {
             lines_removed: self.lines_removed.saturating_add(other.lines_removed),
         }
     }
+}
+
+/// The tables give an unanswered call late. `seq` puts it back, but only compares within one transcript.
+fn in_order(rows: Vec<Json>) -> Vec<Json> {
+    let source = rows.first().map(|row| row.get("source").raw());
+    let place = |(index, row): (usize, &Json)| {
+        Some((row.get("seq").integer().filter(|_| Some(row.get("source").raw()) == source)?, index))
+    };
+    let Some(places) = rows.iter().enumerate().map(place).collect::<Option<BinaryHeap<_>>>() else { return rows };
+    // A heap, because a slice's sort costs the WASM module several kilobytes.
+    let places = places.into_sorted_vec();
+    let is_one_transcript = places.windows(2).all(|pair| pair[0].0 < pair[1].0);
+    if is_one_transcript { places.iter().map(|&(_, index)| rows[index]).collect() } else { rows }
+}
+
+fn has_prose(row: Json) -> bool {
+    row.get("body").has_text() || !row.get("media").is_null()
 }
 
 pub fn is_call(row: Json) -> bool {

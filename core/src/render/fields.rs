@@ -1,8 +1,9 @@
 //! JSON for people: a tool's arguments as a list of names and values, its answer indented.
 
 use super::html::Html;
-use super::{parts, syntax};
+use super::{listing, syntax};
 use crate::json::{self, Json};
+use crate::text::first_chars;
 
 /// Deeper levels are not indented further, so the text cannot grow with the square of its depth.
 const DEEPEST: usize = 8;
@@ -11,7 +12,7 @@ const DEEPEST: usize = 8;
 pub fn write(out: &mut Html, input: Json, shown: &[&str], limit: usize) {
     if !input.is_object() {
         let text = input.str().unwrap_or(if input.is_null() { "" } else { input.raw() }.into());
-        out.wrap("<pre class=\"tc-input\"><code>", parts::head(&text, limit), "</code></pre>");
+        out.wrap("<pre class=\"tc-input\"><code>", first_chars(&text, limit), "</code></pre>");
         return;
     }
     let has_value = |value: Json| !value.is_null() && value.raw() != "\"\"";
@@ -19,7 +20,7 @@ pub fn write(out: &mut Html, input: Json, shown: &[&str], limit: usize) {
     if members.peek().is_none() {
         return;
     }
-    super::listing::scrolling(out, if shown.is_empty() { input.raw() } else { "" }, false, &mut |out| {
+    listing::scrolling(out, if shown.is_empty() { input.raw() } else { "" }, false, &mut |out| {
         out.markup("<dl class=\"tc-fields\">");
         for (name, value) in &mut members {
             out.markup("<dt>").text(&name).markup("</dt><dd>");
@@ -34,7 +35,7 @@ fn write_value(out: &mut Html, value: Json, limit: usize) {
     let is_long = value.raw().len() > 60;
     let text = value.string().or_else(|| indented(value.raw(), false).filter(|_| is_long));
     let text = text.as_deref().unwrap_or(value.raw());
-    let head = parts::head(text, limit);
+    let head = first_chars(text, limit);
     if !value.is_string() {
         syntax::colour(head.to_owned(), "json").write_all(out);
     } else if head.contains(char::is_whitespace) {

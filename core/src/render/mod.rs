@@ -9,6 +9,7 @@
 //! | [`message`] | a `transcript_messages` row |
 //! | [`transcript`] | a JSON array of such rows, of either kind |
 //! | [`page`] | the same array; gives a whole HTML file, redacted unless asked otherwise |
+//! | [`rows`] | a transcript's content, or that array; gives the array |
 //!
 //! In a row, a JSON column may be a value or its text, and a flag a boolean or 0 and 1. Only input that is not the
 //! JSON object or array asked for is an error: inside it, whatever is missing or of the wrong type is left out.
@@ -38,11 +39,13 @@ mod paint;
 mod parts;
 mod patch;
 mod scrub;
+mod source;
 mod syntax;
 mod verdict;
 mod words;
 
 pub use options::{Layout, Options, Theme};
+pub use source::rows;
 
 use crate::json::{Document, Json};
 use conversation::Conversation;
@@ -81,7 +84,8 @@ pub fn message(json: &str, options: &Options) -> Result<String, String> {
         .ok_or_else(|| "expected a JSON object: a row of transcript_messages".into())
 }
 
-/// Rows in the order given, except that those with a `parent_tool_use_id` go inside that call if it is among them.
+/// Rows in the order given, or of `seq` if they are one transcript's. Those with a `parent_tool_use_id` go inside
+/// that call if it is among them.
 pub fn transcript(rows: &str, options: &Options) -> Result<String, String> {
     let draw = |rows: Json| {
         fragment(rows.raw(), options, &|out| {

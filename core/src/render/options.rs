@@ -1,5 +1,6 @@
 //! How to draw, as hosts pass it: a JSON object.
 
+use crate::Format;
 use crate::json::{Json, with_parsed};
 
 const KEYS: &str = "layout, open, theme, line_numbers, max_output, redact, title, format";
@@ -34,7 +35,7 @@ pub struct Options {
     /// A page's title.
     pub title: Option<String>,
     /// The format of transcript content, when it is not to be recognised.
-    pub format: Option<String>,
+    pub format: Option<Format>,
 }
 
 impl Default for Options {
@@ -68,7 +69,7 @@ impl Options {
     }
 
     fn set(&mut self, key: &str, value: Json) -> Result<(), String> {
-        let expected = |what: &str| format!("the option {key} must be {what}");
+        let expected = |what: &str| format!("option {key} must be {what}, not {}", value.raw());
         let flag = || match value.raw() {
             "true" | "1" => Ok(true),
             "false" | "0" => Ok(false),
@@ -87,13 +88,17 @@ impl Options {
             ("line_numbers", _) => self.line_numbers = flag()?,
             ("redact", _) => self.redact = Some(flag()?),
             ("title", _) => self.title = Some(text()?),
-            ("format", _) => self.format = Some(text()?),
+            ("format", _) => {
+                let mut parsing = crate::Options::default();
+                parsing.set(key, value)?;
+                self.format = parsing.format;
+            }
             ("max_output", _) => {
                 let limit =
                     value.integer().filter(|&limit| limit >= 0).ok_or_else(|| expected("a number, 0 or more"))?;
                 self.max_output = usize::try_from(limit).unwrap_or(usize::MAX);
             }
-            _ => return Err(format!("unknown option {key}; the options are {KEYS}")),
+            _ => return Err(format!("unknown option {key:?}; the options are {KEYS}")),
         }
         Ok(())
     }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::call::{Call, Kind, Status};
+use super::call::Call;
 use super::html::Html;
 use super::paint::{Ink, Painted, Span};
 use super::{ansi, fields, listing, parts, syntax};
+use crate::model::{Kind, Status};
+use crate::text::{first_chars, last_chars};
 
 pub const SHORTENED: &str = "Output truncated: only its start was kept";
 
@@ -22,11 +24,11 @@ pub fn write(out: &mut Html, call: &Call, limit: usize) {
     let text = painted.text.trim_end();
     listing::scrolling(out, text, call.status == Status::Error, &mut |out| {
         out.markup("<div>");
-        if parts::head(text, limit).len() == text.len() {
+        if first_chars(text, limit).len() == text.len() {
             block(out, &painted, 0..text.len());
         } else {
-            let head = parts::head(text, limit - limit / 4).len();
-            let tail = text.ceil_char_boundary(text.len() - limit / 4).max(head);
+            let head = first_chars(text, limit - limit / 4).len();
+            let tail = text.len() - last_chars(text, limit / 4).len();
             block(out, &painted, 0..head);
             not_shown(out, &text[head..tail]);
             block(out, &painted, tail..text.len());
@@ -60,7 +62,7 @@ pub fn not_shown(out: &mut Html, hidden: &str) {
 
 /// Draws at most `limit` characters of `text`, ending at a line where there is one, and says what is missing.
 pub fn clipped(out: &mut Html, text: &str, limit: usize, draw: &mut dyn FnMut(&mut Html, &str)) {
-    let head = parts::head(text, limit);
+    let head = first_chars(text, limit);
     let end = if head.len() == text.len() { head.len() } else { head.rfind('\n').map_or(head.len(), |at| at + 1) };
     if end > 0 || text.is_empty() {
         draw(out, &text[..end]);

@@ -31,7 +31,7 @@ pub fn write(out: &mut Html, rows: Json, redacted: bool, options: &Options) {
     out.markup("<body class=\"tc tc-page\"").markup(options.theme.attribute()).markup("><header>");
     out.wrap("<h1>", title, "</h1><p>");
     parts::time(out, &first("created_at").unwrap_or_default());
-    for column in ["cwd", "model"] {
+    for column in ["cwd", "git_branch", "model"] {
         out.wrap(" <span>", &first(column).unwrap_or_default(), "</span>");
     }
 

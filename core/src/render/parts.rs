@@ -3,6 +3,7 @@
 use super::html::Html;
 use super::markdown;
 use crate::json::Json;
+use crate::text::first_chars;
 
 /// Strokes on a 16-unit square. They differ in shape, so nothing depends on colour.
 pub mod icon {
@@ -63,15 +64,10 @@ pub fn time(out: &mut Html, iso: &str) {
     }
 }
 
-/// The first `limit` characters of `text`.
-pub fn head(text: &str, limit: usize) -> &str {
-    if text.len() <= limit { text } else { text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end]) }
-}
-
 /// The opening of `text`, short enough for one line, with an ellipsis if there is more.
 pub fn one_line(text: &str, limit: usize) -> String {
     let text = text.trim();
-    let opening = head(text.lines().next().unwrap_or_default(), limit);
+    let opening = first_chars(text.lines().next().unwrap_or_default(), limit);
     [opening, if opening.len() < text.len() { "…" } else { "" }].concat()
 }
 

@@ -4,9 +4,10 @@
 use std::borrow::Cow;
 
 use super::ansi;
-use super::call::{TRUNCATED, with_column};
+use super::call::{tool_column, with_column};
 use crate::json::{Json, quote};
 use crate::redact::redact;
+use crate::tool_json::TRUNCATED;
 
 /// A row, or an array of rows, as JSON.
 pub fn rows(rows: Json) -> String {
@@ -32,17 +33,23 @@ pub fn text(text: &str) -> Cow<'_, str> {
 
 fn write_row(out: &mut String, row: Json) {
     write_members(out, row, &|out, column, value| match column {
-        "tools" | "tool_json" => with_column(value, |tool| write_columns(out, tool)),
-        _ => write_column(out, column, value),
+        "tools" | "tool_json" => with_column(value, |tool| write_tool(out, tool)),
+        _ => write_column(out, row, column, value),
     });
 }
 
-fn write_columns(out: &mut String, tool: Json) {
-    if tool.is_object() { write_members(out, tool, &write_column) } else { out.push_str("null") }
+fn write_tool(out: &mut String, tool: Json) {
+    if tool.is_object() {
+        write_members(out, tool, &|out, column, value| write_column(out, tool, column, value));
+    } else {
+        out.push_str("null");
+    }
 }
 
-fn write_column(out: &mut String, column: &str, value: Json) {
+fn write_column(out: &mut String, holder: Json, column: &str, value: Json) {
     match column {
+        _ if value.is_null() => out.push_str("null"),
+        "summary" if has_bare_argument_as_summary(holder) => out.push_str("null"),
         // Base64 holds runs that look like keys, and an image with one replaced is broken.
         "media" => with_column(value, |media| {
             write_items(out, media, &|out, item| {
@@ -52,8 +59,7 @@ fn write_column(out: &mut String, column: &str, value: Json) {
                 });
             });
         }),
-        // Its first word may be the second half of a secret.
-        "output_tail" => out.push_str(&quote(&text(value.text().trim_start_matches(is_in_word)))),
+        "output_tail" => out.push_str(&quote(&text(without_cut_start(&value.text())))),
         _ => {
             let mut json = String::new();
             match column {
@@ -91,13 +97,28 @@ fn without_cut_word(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// The end of an output may open with the second half of a secret, or in the middle of a private key.
+fn without_cut_start(tail: &str) -> &str {
+    match tail.find("-----END ") {
+        Some(end) if !tail[..end].contains("-----BEGIN ") => &tail[end..],
+        _ => tail.trim_start_matches(is_in_word),
+    }
+}
+
+/// An unknown tool is summed up by an argument, without the name that would show it to be a password.
+/// The card then takes its subject from the redacted input.
+fn has_bare_argument_as_summary(holder: Json) -> bool {
+    let has_input = !holder.get("input").or(tool_column(holder)).is_null();
+    has_input && matches!(&*holder.get("kind").text(), "other" | "")
+}
+
 fn is_in_word(character: char) -> bool {
     character == '\x1b' || (character.is_ascii_graphic() && character != '"')
 }
 
 fn write_members(out: &mut String, object: Json, write: &dyn Fn(&mut String, &str, Json)) {
     out.push('{');
-    for (index, (key, value)) in object.members().filter(|(_, value)| !value.is_null()).enumerate() {
+    for (index, (key, value)) in object.members().enumerate() {
         out.extend([if index == 0 { "" } else { "," }, &quote(&key), ":"]);
         write(out, &key, value);
     }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::call::{Call, Status};
+use super::call::Call;
 use super::html::Html;
 use super::output;
+use crate::model::Status;
 
 const MOST_LINES: usize = 6;
 const MOST_BYTES: usize = 600;

@@ -1,6 +1,7 @@
 //! Every SQL name, and the conversions between SQL values and core's.
 
 mod diff;
+mod html;
 mod listing;
 mod rows;
 mod transcript;
@@ -16,6 +17,8 @@ pub static SCALARS: &[Scalar] = &[
     },
     transcript::FORMAT,
     diff::UNIFIED_DIFF,
+    html::TOOL_HTML,
+    html::TRANSCRIPT_HTML,
 ];
 
 pub fn tables() -> impl Iterator<Item = Table> {

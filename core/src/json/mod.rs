@@ -19,7 +19,7 @@ use std::borrow::Cow;
 
 pub use outline::MAX_DEPTH;
 pub(crate) use outline::{Extent, Mark, Outline};
-pub use write::{is_valid, quote};
+pub use write::{is_valid, quote, write};
 
 /// JSON text with its outline.
 pub struct Document<'a> {

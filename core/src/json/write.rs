@@ -2,13 +2,18 @@
 
 use std::borrow::Cow;
 
-use serde::de::IgnoredAny;
+use serde::{Serialize, de::IgnoredAny};
 
 use super::{Json, strings::unescape};
 
 /// `text` as a JSON string.
 pub fn quote(text: &str) -> String {
-    serde_json::to_string(text).unwrap_or_default()
+    write(text)
+}
+
+/// `value` as JSON. Its maps must have strings as keys.
+pub fn write<T: Serialize + ?Sized>(value: &T) -> String {
+    serde_json::to_string(value).unwrap_or_default()
 }
 
 pub fn is_valid(text: &str) -> bool {

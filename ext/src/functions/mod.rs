@@ -4,6 +4,7 @@ mod diff;
 mod html;
 mod listing;
 mod rows;
+mod text;
 mod transcript;
 
 use toolcalls_core::{Cell, tables};
@@ -19,10 +20,15 @@ pub static SCALARS: &[Scalar] = &[
     diff::UNIFIED_DIFF,
     html::TOOL_HTML,
     html::TRANSCRIPT_HTML,
+    text::REDACT,
 ];
 
 pub fn tables() -> impl Iterator<Item = Table> {
     let transcript_tables =
         tables::ALL.into_iter().flat_map(|table| [transcript::of_content(table), transcript::of_files(table)]);
-    transcript_tables.chain([listing::transcript_files(), diff::unified_diff(), diff::diff_lines()])
+    transcript_tables.chain([listing::transcript_files(), diff::unified_diff(), diff::diff_lines()]).chain([
+        text::assistant_blocks(),
+        text::display_chunks(),
+        text::shell_commands(),
+    ])
 }

@@ -1,0 +1,68 @@
+"""`assistant_blocks`, `display_chunks`, `shell_commands` and `redact`. Core's own tests cover their grammars."""
+
+import apsw
+import pytest
+
+REPLY = "<thinking>hm</thinking>Look.<read_file><path>a &amp; b</path></read_file><execute_command><command>l"
+
+
+def test_assistant_blocks(db):
+    assert db.execute("SELECT type, name, params, content, partial FROM assistant_blocks(?)", (REPLY,)).fetchall() == [
+        ("text", None, None, "<thinking>hm</thinking>Look.", 0),
+        ("tool_use", "read_file", '{"path":"a &amp; b"}', None, 0),
+        ("tool_use", "execute_command", '{"command":"l"}', None, 1),
+    ]
+
+
+def test_display_chunks(db):
+    assert db.execute("SELECT content_type, content, tool_name FROM display_chunks(?)", (REPLY,)).fetchall() == [
+        ("thinking", "hm", None),
+        ("content", "Look.", None),
+        ("system", "<path>", None),
+        ("tool_call", "a &amp; b", "read_file"),
+        ("system", "</path><command>", None),
+        ("tool_call", "l", "execute_command"),
+    ]
+
+
+def test_shell_commands_joins_to_a_column(shell):
+    sql = """
+        WITH calls(command) AS (VALUES ('cd "my app" && sudo git push'), (NULL))
+        SELECT position, program, subcommand, args FROM calls, shell_commands(command)
+    """
+    assert shell(sql) == [
+        {"position": 1, "program": "cd", "subcommand": None, "args": '["my app"]'},
+        {"position": 2, "program": "git", "subcommand": "push", "args": '["push"]'},
+    ]
+
+
+@pytest.mark.parametrize("table", ["assistant_blocks", "display_chunks", "shell_commands"])
+def test_tables_take_any_value_and_work_in_views(db, table):
+    db.execute(f"PRAGMA trusted_schema = OFF; CREATE VIEW v AS SELECT * FROM {table}('a')")
+    assert db.execute("SELECT count(*) FROM v").get == 1
+    for value, count in [(None, 0), ("", 0), (b"a\xff", 1), (7, 1)]:
+        assert db.execute(f"SELECT count(*) FROM {table}(?)", (value,)).get == count
+    with pytest.raises(apsw.SQLError, match=f"argument is missing; call {table}"):
+        db.execute(f"SELECT * FROM {table}")
+
+
+def test_redact(db):
+    key = "ghp_" + "a1B2" * 9
+    for value, expected in [(None, None), ("", ""), ("a\0b", "a\0b"), (f"x {key}".encode(), "x [REDACTED]")]:
+        assert db.execute("SELECT redact(?)", (value,)).get == expected
+    sql = "SELECT redact(json_object('output', json_object('env', ?) || '')) ->> 'output' ->> 'env'"
+    assert db.execute(sql, (f'A="b"\n{key}\nDB_PASSWORD="c"',)).get == 'A="b"\n[REDACTED]\nDB_PASSWORD="[REDACTED]"'
+
+
+def test_every_command_in_the_corpus_gives_a_row(db, corpus):
+    sql = """
+        SELECT count(*), sum(NOT EXISTS (SELECT 1 FROM shell_commands(command)))
+        FROM read_tool_calls(?) WHERE command <> ''
+    """
+    commands, without_rows = db.execute(sql, (str(corpus / "claude-code"),)).get
+    assert (commands > 0, without_rows) == (True, 0)
+
+
+def test_redacted_corpus_calls_stay_valid_json(db, corpus):
+    sql = "SELECT min(json_valid(redact(input)) AND json_valid(redact(tool_json))) FROM read_tool_calls(?)"
+    assert db.execute(sql, (str(corpus),)).get == 1

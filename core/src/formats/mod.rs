@@ -4,6 +4,7 @@
 mod apply_patch;
 mod blocks;
 mod claude_code;
+mod cline;
 
 use serde::{Deserialize, Serialize};
 
@@ -77,6 +78,8 @@ macro_rules! formats {
 // In order of precedence, for records that several formats recognise.
 formats! {
     ClaudeCode = "claude-code" => claude_code::ClaudeCode,
+    // After the plain message arrays: its messages are theirs too, until one of them is certainly its own.
+    Cline = "cline" => cline::Cline,
 }
 
 /// The name of an agent that writes such records, if it is one that no format here reads.

@@ -9,6 +9,7 @@ mod cell;
 pub mod diff;
 mod formats;
 pub mod json;
+pub mod live;
 pub mod model;
 mod needs;
 mod options;

@@ -120,6 +120,12 @@ impl Parser {
         self
     }
 
+    /// Waits for a transcript to start through any amount of other text, which it reports at once.
+    pub(crate) fn patient(mut self) -> Self {
+        self.interpreter.recogniser.is_patient = true;
+        self
+    }
+
     /// The time for the records to come that have none. A live stream sets it before each push.
     pub fn set_arrival_time(&mut self, time: Option<Time>) {
         self.interpreter.out.default_time = time;
@@ -186,7 +192,7 @@ impl Interpreter {
                 }
             },
             Piece::Flaw(flaw) => {
-                if self.reader.is_none() {
+                if self.reader.is_none() && !self.recogniser.is_patient {
                     let verdict = self.recogniser.see_flaw(at, flaw);
                     if !self.decide(verdict) {
                         return;
@@ -200,7 +206,9 @@ impl Interpreter {
     fn record(&mut self, at: Position, record: Json, salvaged: bool) {
         if self.reader.is_none() {
             let verdict = self.recogniser.see(at, record, salvaged);
-            self.decide(verdict);
+            if !self.decide(verdict) && self.recogniser.is_idle() && !salvaged {
+                self.report(at, Problem::new(ProblemKind::NotATranscript, "skipped JSON that fits no known format"));
+            }
         }
         let Some(reader) = &mut self.reader else { return };
         if salvaged && reader.format().recognise(record) == Evidence::None {
@@ -216,7 +224,7 @@ impl Interpreter {
     }
 
     fn problem(&mut self, at: Position, problem: Problem) {
-        if self.reader.is_none() {
+        if self.reader.is_none() && !self.recogniser.is_patient {
             return self.recogniser.held.push((at, Held::Problem(problem)));
         }
         self.report(at, problem);

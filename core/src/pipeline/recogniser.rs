@@ -22,9 +22,16 @@ pub(super) struct Recogniser {
     /// The best of the formats that the records so far would fit.
     candidate: Option<Format>,
     has_other_content: bool,
+    /// Holds nothing but records that may be a transcript's, and never concludes that there is none.
+    pub is_patient: bool,
 }
 
 impl Recogniser {
+    /// Whether a patient wait has met no sign of a transcript yet.
+    pub fn is_idle(&self) -> bool {
+        self.is_patient && self.candidate.is_none()
+    }
+
     /// The format, once this record settles it; the record itself is then not held.
     pub fn see(&mut self, at: Position, record: Json, salvaged: bool) -> Result<Option<Format>, Problem> {
         if let Some(agent) = formats::unsupported_agent(record).filter(|_| !salvaged) {
@@ -36,6 +43,9 @@ impl Recogniser {
                 Evidence::None => {}
                 _ => self.candidate = Some(self.candidate.map_or(format, |best| best.min(format))),
             }
+        }
+        if self.is_idle() {
+            return Ok(None);
         }
         self.has_other_content |= !salvaged;
         if at.offset > MAX_OPENING_BYTES {

@@ -17,6 +17,7 @@ pub static SCALARS: &[Scalar] = &[
         call: |_| Ok(Cell::Text(env!("CARGO_PKG_VERSION").into())),
     },
     transcript::FORMAT,
+    transcript::EVENT_STATS,
     diff::UNIFIED_DIFF,
     html::TOOL_HTML,
     html::TRANSCRIPT_HTML,

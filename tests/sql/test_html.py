@@ -2,6 +2,7 @@
 
 import json
 from html.parser import HTMLParser
+from pathlib import Path
 
 import apsw
 import pytest
@@ -121,6 +122,7 @@ def test_an_export_is_redacted_unless_asked(db, place):
         call("mcp__db__connect", {"id": "a", "config": json.dumps({"api_key": "Zq7xhunter2Zq7x"})}),
         call("mcp__db__connect", {"password": "Zq7xhunter2"}),
         call("Connect", {"password": "Zq7xhunter2"}),
+        call("Connect", {"users": [{"password": "Zq7xhunter2"}]}),
         call("Bash", {"command": "ls"}, call_id=SECRET),
         [say("user", "x" * 85 + " " + SECRET)],
         [say("assistant", [{"type": "text", "text": SECRET.replace("_", "\\_")}])],
@@ -153,6 +155,11 @@ def test_only_web_and_mail_addresses_are_links(db, url):
     assert page.attribute("href") == ["https://example.com"]
 
 
+def test_a_bare_address_is_a_link_without_its_punctuation(db):
+    page = export(db, [say("user", "Opened (https://example.com/a_b?c&d). See https://example.com/e_(f), too.")])
+    assert page.attribute("href") == ["https://example.com/a_b?c&d", "https://example.com/e_(f)"]
+
+
 def test_only_images_inside_the_transcript_are_shown(db):
     def image(**source):
         return {"type": "image", "source": source}
@@ -173,6 +180,18 @@ def test_a_folded_failure_shows_the_end_of_a_shortened_output(db):
     assert page.text.startswith("Bash(make test) Exit 2")
     assert "1 failed" in page.html.split("</details>")[-1]
     assert "truncated" in page.text
+
+
+def test_a_verdict_is_whole_when_the_limit_falls_inside_it(db):
+    page = card(db, call("Bash", {"command": "make"}, "ok\n" * 3_330 + "3 passed, 1 failed", error=True))
+    assert "3 passed, 1 failed" in page.html.split("</details>")[-1]
+
+
+def test_a_web_search_lists_its_sources(db):
+    links = [{"title": "A <b>", "url": "https://example.com"}, {"title": "B", "url": "javascript:x"}]
+    page = card(db, call("WebSearch", {"query": "q"}, f"Results\n\nLinks: {json.dumps(links)}\n\nIn short"))
+    assert page.attribute("href") == ["https://example.com"]
+    assert page.text.endswith("ResultsA <b>BIn short")
 
 
 def test_a_snippet_diff_has_no_line_numbers(db):
@@ -213,7 +232,6 @@ def test_every_call_of_the_corpus_is_exported_once(db, corpus):
     for (source,) in db.execute("SELECT DISTINCT source FROM read_tool_calls(?)", (str(corpus),)).fetchall():
         if source.endswith(".zst"):
             continue
-        with open(source, "rb") as file:
-            content = file.read()
+        content = Path(source).read_bytes()
         html, calls = db.execute("SELECT transcript_html(?1), count(*) FROM tool_calls(?1)", (content,)).get
         assert html.count('<div class="tc-call"') == calls, source

@@ -5,7 +5,7 @@ use super::html::Html;
 use super::hunks::Style;
 use super::parts::{self, icon};
 use super::{Options, fields, listing, markdown, output, patch, syntax};
-use crate::json::Json;
+use crate::json::{Json, with_parsed};
 use crate::model::{Kind, Status};
 
 /// `steps` draws what the call's subagent did, which belongs between its instructions and its answer.
@@ -129,11 +129,31 @@ fn write_answer(out: &mut Html, call: &Call, limit: usize) {
     output::clipped(out, &call.output.text, limit, &mut |out, text| {
         listing::scrolling(out, text, false, &mut |out| {
             out.markup("<div class=\"tc-answer\">");
-            markdown::write(out, text);
+            match text.split_once("\nLinks: ").filter(|_| call.kind == Kind::Web) {
+                Some((before, rest)) => write_search_results(out, before, rest),
+                None => markdown::write(out, text),
+            }
             out.markup("</div>");
         });
     });
     note_if_shortened(out, call);
+}
+
+/// A web search lists its sources as one line of JSON, which opens `rest`.
+fn write_search_results(out: &mut Html, before: &str, rest: &str) {
+    let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+    with_parsed(line, |links| {
+        if links.items().next().is_none() || !links.items().all(|link| link.get("url").is_string()) {
+            return markdown::write(out, &[before, "\nLinks: ", rest].concat());
+        }
+        markdown::write(out, before);
+        out.markup("<div class=\"tc-prose\"><ul>");
+        for link in links.items() {
+            let linked = out.markup("<li>").open_link(&link.get("url").text());
+            out.text(&link.get("title").or(link.get("url")).text()).markup_if(linked, "</a>").markup("</li>");
+        }
+        markdown::write(out.markup("</ul></div>"), after);
+    });
 }
 
 fn note_if_shortened(out: &mut Html, call: &Call) {

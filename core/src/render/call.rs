@@ -132,7 +132,9 @@ impl<'a> Call<'a> {
             }
             Kind::Search => self.input.get("pattern").str(),
             _ => with_column(self.mcp_arguments().unwrap_or(self.input), |arguments| {
-                arguments.get("title").string().or_else(|| Action::other(arguments).summary(None)).map(Cow::from)
+                let telling = |object| Action::other(object).summary(None);
+                let of_first_item = || arguments.members().find_map(|(_, value)| telling(value.items().next()?));
+                arguments.get("title").string().or_else(|| telling(arguments)).or_else(of_first_item).map(Cow::from)
             }),
         };
         parts::one_line(&subject.unwrap_or_default(), 300)

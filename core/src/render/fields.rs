@@ -1,5 +1,7 @@
 //! JSON for people: a tool's arguments as a list of names and values, its answer indented.
 
+use std::borrow::Cow;
+
 use super::html::Html;
 use super::{listing, syntax};
 use crate::json::{self, Json};
@@ -7,6 +9,8 @@ use crate::text::first_chars;
 
 /// Deeper levels are not indented further, so the text cannot grow with the square of its depth.
 const DEEPEST: usize = 8;
+/// Lists inside lists use up the width. Values deeper than this are shown as JSON.
+const DEEPEST_LIST: usize = 2;
 
 /// The members of `input` that have a value, except those in `shown` already.
 pub fn write(out: &mut Html, input: Json, shown: &[&str], limit: usize) {
@@ -15,20 +19,31 @@ pub fn write(out: &mut Html, input: Json, shown: &[&str], limit: usize) {
         out.wrap("<pre class=\"tc-input\"><code>", first_chars(&text, limit), "</code></pre>");
         return;
     }
-    let has_value = |value: Json| !value.is_null() && value.raw() != "\"\"";
-    let mut members = input.members().filter(|(name, value)| has_value(*value) && !shown.contains(&&**name)).peekable();
-    if members.peek().is_none() {
-        return;
+    if members(input, shown).next().is_some() {
+        let measured = if shown.is_empty() { input.raw() } else { "" };
+        listing::scrolling(out, measured, false, &mut |out| write_list(out, input, shown, limit, 0));
     }
-    listing::scrolling(out, if shown.is_empty() { input.raw() } else { "" }, false, &mut |out| {
-        out.markup("<dl class=\"tc-fields\">");
-        for (name, value) in &mut members {
-            out.markup("<dt>").text(&name).markup("</dt><dd>");
+}
+
+fn members<'a>(object: Json<'a>, shown: &[&str]) -> impl Iterator<Item = (Cow<'a, str>, Json<'a>)> {
+    object.members().filter(|(name, value)| !value.is_null() && value.raw() != "\"\"" && !shown.contains(&&**name))
+}
+
+fn write_list(out: &mut Html, object: Json, shown: &[&str], limit: usize, depth: usize) {
+    out.markup("<dl class=\"tc-fields\">");
+    for (name, value) in members(object, shown) {
+        out.markup("<dt>").text(&name).markup("</dt><dd>");
+        let is_list = |value: Json| depth < DEEPEST_LIST && members(value, &[]).next().is_some();
+        if is_list(value) {
+            write_list(out, value, &[], limit, depth + 1);
+        } else if value.items().next().is_some() && value.items().all(is_list) {
+            value.items().for_each(|item| write_list(out, item, &[], limit, depth + 1));
+        } else {
             write_value(out, value, limit);
-            out.markup("</dd>");
         }
-        out.markup("</dl>");
-    });
+        out.markup("</dd>");
+    }
+    out.markup("</dl>");
 }
 
 fn write_value(out: &mut Html, value: Json, limit: usize) {

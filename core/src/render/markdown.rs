@@ -23,8 +23,10 @@ pub fn write(out: &mut Html, source: &str) {
 struct Writer<'a> {
     /// What closes each element that is open.
     closers: Vec<&'static str>,
-    /// The language and text so far of the code block being read.
-    code: Option<(CowStr<'a>, String)>,
+    /// Text still to be written: the parser gives it in pieces.
+    text: String,
+    /// The label of the code block being read.
+    language: Option<CowStr<'a>>,
     in_link: bool,
     columns: Vec<Alignment>,
     column: usize,
@@ -33,6 +35,9 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn event(&mut self, out: &mut Html, event: Event<'a>, typed: &str) {
+        if !matches!(event, Event::Text(_)) {
+            self.flush(out);
+        }
         match event {
             Event::Start(tag) => {
                 let (open, close) = self.start(out, tag, typed);
@@ -40,18 +45,12 @@ impl<'a> Writer<'a> {
                 self.closers.push(close);
             }
             Event::End(_) => {
-                if let Some((label, code)) = self.code.take() {
-                    syntax::colour(code, label.split([' ', ',']).next().unwrap_or_default()).write_all(out);
-                }
                 let close = self.closers.pop().unwrap_or_default();
                 self.in_link &= close != "</a>";
                 out.markup(close);
             }
-            Event::Text(text) => match &mut self.code {
-                Some((_, code)) => code.push_str(&text),
-                None if typed.starts_with('&') => _ = out.text(typed),
-                None => _ = out.text(&text),
-            },
+            Event::Text(_) if self.language.is_none() && typed.starts_with('&') => self.text.push_str(typed),
+            Event::Text(text) => self.text.push_str(&text),
             Event::Code(text) => _ = out.wrap("<code>", &text, "</code>"),
             Event::Html(text) | Event::InlineHtml(text) => _ = out.text(&text),
             Event::SoftBreak | Event::HardBreak => _ = out.markup("<br>\n"),
@@ -59,6 +58,15 @@ impl<'a> Writer<'a> {
             Event::TaskListMarker(true) => parts::icon(out, icon::TICK, "Done"),
             Event::TaskListMarker(false) => parts::icon(out, icon::BOX, "To do"),
             _ => _ = out.text(typed),
+        }
+    }
+
+    fn flush(&mut self, out: &mut Html) {
+        let text = std::mem::take(&mut self.text);
+        match self.language.take() {
+            Some(label) => syntax::colour(text, label.split([' ', ',']).next().unwrap_or_default()).write_all(out),
+            None if self.in_link => _ = out.text(&text),
+            None => write_with_links(out, &text),
         }
     }
 
@@ -71,7 +79,7 @@ impl<'a> Writer<'a> {
             Tag::BlockQuote(_) => ("<blockquote>", "</blockquote>"),
             Tag::CodeBlock(kind) => {
                 let label = if let CodeBlockKind::Fenced(label) = kind { label } else { "".into() };
-                self.code = Some((label, String::new()));
+                self.language = Some(label);
                 ("<pre><code>", "</code></pre>")
             }
             Tag::List(None) => ("<ul>", "</ul>"),
@@ -122,4 +130,17 @@ impl<'a> Writer<'a> {
         self.column += 1;
         (">", close)
     }
+}
+
+/// Agents give addresses bare, such as that of the pull request they opened.
+fn write_with_links(out: &mut Html, mut text: &str) {
+    while let Some(start) = text.find("https://") {
+        let word = text[start..].split(|c: char| !c.is_ascii_graphic() || matches!(c, '"' | '<' | '>')).next();
+        let word = word.unwrap_or_default();
+        let has_bracket = word.contains('(');
+        let url = word.trim_end_matches(|c| ".,;:!?']".contains(c) || (c == ')' && !has_bracket));
+        out.text(&text[..start]).link(url);
+        text = &text[start + url.len()..];
+    }
+    out.text(text);
 }

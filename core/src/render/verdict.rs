@@ -11,10 +11,15 @@ const MOST_LINES: usize = 6;
 const MOST_BYTES: usize = 600;
 
 pub fn write(out: &mut Html, call: &Call) {
+    let (kept, tail) = (&*call.output.text, &*call.output_tail);
     let (source, excerpt): (&str, fn(&str) -> Range<usize>) = match call.status {
-        Status::Error if !call.output_tail.is_empty() => (&call.output_tail, ending),
+        // A tail much shorter than the limit is all that was cut, so the last lines begin before it.
+        Status::Error if !tail.is_empty() && tail.len() < MOST_BYTES.min(kept.len() / 8) => {
+            (&[kept, tail].concat(), ending)
+        }
+        Status::Error if !tail.is_empty() => (tail, ending),
         Status::Error => (without_envelope(call), ending),
-        Status::Denied => (&call.output.text, reason),
+        Status::Denied => (kept, reason),
         _ => return,
     };
     let painted = output::paint(source, call.kind);
@@ -25,7 +30,7 @@ pub fn write(out: &mut Html, call: &Call) {
     let starts_a_line = range.start == 0 || painted.text[..range.start].ends_with('\n');
     out.markup("<pre class=\"tc-verdict\"><code>").markup_if(!starts_a_line, "…");
     painted.write(out, range);
-    let end_is_lost = call.output.shortened && call.output_tail.is_empty();
+    let end_is_lost = call.output.shortened && tail.is_empty();
     out.markup_if(end_is_lost, "\n<span class=\"tc-caption\">… the rest was truncated</span>").markup("</code></pre>");
 }
 

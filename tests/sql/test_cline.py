@@ -53,6 +53,7 @@ def test_xml_calls_are_paired_with_their_results(db):
     assert typed(db, transcript) == ["Fix the café total", "it is slow"]
     events = rows(db, "role, content", transcript, "transcript_events")
     assert events[2:4] == [("thinking", "Read it first."), ("assistant", "Looking.")]
+    assert events[-1] == ("assistant", "The total adds now.")
 
 
 def test_native_calls_are_answered_by_id_or_by_text(db):
@@ -69,9 +70,9 @@ def test_native_calls_are_answered_by_id_or_by_text(db):
 
 def test_an_sdk_session(db):
     transcript = (FIXTURES / "cline-sdk.json").read_bytes()
-    assert rows(db, "session_id, status, command, lines_added", transcript) == [
-        ("sdk-session", "error", "cd app\nmake 'test'", None),
-        ("sdk-session", "success", None, 1),
+    assert rows(db, "session_id, status, command, lines_added, output", transcript) == [
+        ("sdk-session", "error", "cd app\nmake 'test'", None, "no rule"),
+        ("sdk-session", "success", None, 1, "edited"),
     ]
     tokens = "model, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens"
     assert rows(db, tokens, transcript, "token_usage") == [("model-b", 30, 8, 60, 10)]

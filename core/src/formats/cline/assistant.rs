@@ -89,4 +89,11 @@ fn input_json(block: &AssistantBlock) -> String {
 fn add_call(id: &str, name: &str, input: Json, turn: &mut Turn, out: &mut Emitter) {
     let id = out.call(id, name, input, || tools::action(name, input));
     turn.add_call(id, name, tools::subject(input));
+    // These calls are how the model addresses the person, so their text is also its reply.
+    let reply = match name {
+        "attempt_completion" => input.get("result"),
+        "plan_mode_respond" | "act_mode_respond" => input.get("response"),
+        _ => return,
+    };
+    say(Role::Assistant, &reply.text(), out);
 }

@@ -81,7 +81,7 @@ impl Turn {
         let is_named = |call: &OpenCall| call.name == header.name;
         let latest = self.latest.filter(|&latest| is_named(&self.calls[latest]));
         let only_approved =
-            latest.filter(|&latest| self.calls[latest].parts.iter().all(|part| outcome::is_approval(part)));
+            latest.filter(|&latest| self.calls[latest].parts.last().is_some_and(|part| outcome::is_approval(part)));
         let index = only_approved
             .or_else(|| self.unanswered(|call| is_named(call) && header.detail.contains(&call.subject)))
             .or(latest)
@@ -92,7 +92,7 @@ impl Turn {
         let call = self.answer(index);
         if header.name == "new_task" {
             call.awaits_subtask =
-                header.detail != " completed" && call.parts.iter().all(|part| outcome::is_approval(part));
+                header.detail != " completed" && call.parts.last().is_none_or(|part| outcome::is_approval(part));
         }
         Some(call)
     }

@@ -136,10 +136,9 @@ impl Reader<'_> {
 
     fn read_native_result(&mut self, block: Json, out: &Emitter) {
         let [id, content, is_error] = block.pick(["tool_use_id", "content", "is_error"]);
-        let text = blocks::result_text(content);
+        let text = operations_text(content).unwrap_or_else(|| blocks::result_text(content));
         let header = Header::parse(&text, self.turn).filter(|header| TOOLS.contains(&header.name));
         let call = self.turn.answer_id(&id.text());
-        // The SDK reports each operation of a call apart.
         let has_failure = content.items().any(|operation| operation.get("success").raw() == "false");
         call.status = (is_error.is_true() || has_failure).then_some(Status::Error);
         if out.wants(Needs::MEDIA) {
@@ -166,6 +165,19 @@ impl Reader<'_> {
             call.parts.push(text.to_owned())
         }
     }
+}
+
+/// The SDK reports each operation of a call apart, as `{query, result, success, error}`.
+fn operations_text(content: Json) -> Option<String> {
+    let mut texts = Vec::new();
+    for operation in content.items() {
+        let [success, result, error] = operation.pick(["success", "result", "error"]);
+        if !success.exists() || !result.or(error).is_string() {
+            return None;
+        }
+        texts.extend([result, error].into_iter().filter(|text| text.has_text()).map(Json::text));
+    }
+    content.is_array().then(|| texts.join("\n"))
 }
 
 /// The tool that `Tool [x] was not executed…` or `Skipping tool [x for 'y'] due to…` names.

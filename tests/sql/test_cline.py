@@ -79,6 +79,13 @@ def test_an_sdk_session(db):
     assert typed(db, transcript) == ["Run the tests"]
 
 
+def test_an_sdk_session_that_is_cut_after_its_messages_keeps_them(db):
+    session = json.loads((FIXTURES / "cline-sdk.json").read_text())
+    cut = json.dumps({**session, "system_prompt": "You are an agent."})[:-8]
+    assert rows(db, "session_id, tool_use_id", cut) == [("sdk-session", "t1"), ("sdk-session", "t2")]
+    assert len(rows(db, "kind", cut, "transcript_problems")) == 1
+
+
 @pytest.mark.parametrize("in_one_block", [False, True])
 @pytest.mark.parametrize(
     ("tool", "output", "status", "exit_code"),

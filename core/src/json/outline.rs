@@ -75,6 +75,19 @@ impl Outline {
         self.open.iter().map(|&index| self.marks[index as usize].at as usize)
     }
 
+    /// Where the brackets are that open directly inside the outermost, as far as the scan got.
+    pub fn inner_brackets(&self) -> impl Iterator<Item = usize> {
+        let unclosed = self.open.get(1).map(|&index| index as usize);
+        let mut next = 1;
+        std::iter::from_fn(move || {
+            let index =
+                (next..self.marks.len()).find(|&index| self.marks[index].span > 0 || Some(index) == unclosed)?;
+            let mark = self.marks[index];
+            next = if Some(index) == unclosed { self.marks.len() } else { index + mark.span as usize };
+            Some(mark.at as usize)
+        })
+    }
+
     #[inline(always)]
     fn scan_blocks<S: Simd>(&mut self, simd: S, text: &[u8]) -> Extent {
         let (mut start, mut carry) = (self.block_start, self.carry);

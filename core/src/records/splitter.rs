@@ -174,12 +174,14 @@ impl Splitter {
         1
     }
 
-    /// When the fault lies inside the list of a one-object transcript, gives what stands before the list as a record.
-    /// The items are then read like those of a bare array, so that only the damaged one is lost.
+    /// When the fault lies in or after the list of a one-object transcript, gives what stands before the list as a
+    /// record. The items are then read like those of a bare array, so that only a damaged one is lost.
     fn open_list(&mut self, text: &[u8], sink: Sink) -> Option<usize> {
-        let list = self.outline.open_brackets().nth(1).filter(|&at| text[at] == b'[' && self.state == State::Clean)?;
-        let key = text[..list].trim_ascii_end().strip_suffix(b":")?.trim_ascii_end();
-        LIST_KEYS.iter().find(|wanted| key.ends_with(wanted))?;
+        let is_list = |&at: &usize| {
+            let key = text[..at].trim_ascii_end().strip_suffix(b":").unwrap_or_default().trim_ascii_end();
+            text[at] == b'[' && LIST_KEYS.iter().any(|wanted| key.ends_with(wanted))
+        };
+        let list = self.outline.inner_brackets().find(is_list).filter(|_| self.state == State::Clean)?;
         let header = [&text[..list], b"[]}"].concat();
         self.outline.reset();
         let Extent::Complete { newlines, .. } = self.outline.scan(&header) else { return None };

@@ -109,7 +109,7 @@ fn a_diff_shows_exactly_its_two_sides() {
         assert_well_formed(&html);
         let side = |other: &str| -> String {
             let lines = html.split("<div class=\"tc-line").skip(1).filter(|line| !line.starts_with(other));
-            lines.map(|line| text_of(line) + "\n").collect()
+            lines.map(|line| text_of(line).trim_end_matches('\n').to_owned() + "\n").collect()
         };
         assert_eq!((side(" tc-add"), side(" tc-del")), (old, new));
         assert_well_formed(&render::diff(&unified, &Options { layout: Layout::Split, ..Options::default() }));

@@ -194,6 +194,12 @@ def test_a_web_search_lists_its_sources(db):
     assert page.text.endswith("ResultsA <b>BIn short")
 
 
+def test_a_plan_is_prose_and_starts_unfolded(db):
+    page = card(db, call("ExitPlanMode", {"plan": "# Steps\n\nFirst **this**"}))
+    assert ("details", {"open": None}) in page.tags
+    assert "<strong>this</strong>" in page.html
+
+
 def test_a_snippet_diff_has_no_line_numbers(db):
     records = call("Edit", {"file_path": "/app/a.rs", "old_string": "one", "new_string": "two"})
     assert card(db, records).attribute("data-n") == []

@@ -69,9 +69,9 @@ fn write_request(out: &mut Html, call: &Call, options: &Options) {
             with_column(arguments, |parsed| fields::write(out, parsed.or(arguments), &[], limit));
         }
         _ => {
-            let plan = call.input.get("plan").str();
-            plan.as_ref().inspect(|plan| markdown::write(out, plan));
-            fields::write(out, call.input, if plan.is_some() { &["plan"] } else { &[] }, limit);
+            let prose = call.prose_argument();
+            prose.inspect(|key| markdown::write(out, &call.input.get(key).text()));
+            fields::write(out, call.input, prose.as_slice(), limit);
         }
     }
     if call.kind == Kind::Shell && has_diff {

@@ -125,6 +125,9 @@ impl<'a> Call<'a> {
                 let is_current = |todo: &Json| !self.is_todo_list() || todo.get("status").text() == "in_progress";
                 self.todos().find(is_current).map(todo_text)
             }
+            Kind::Other if let Some(key) = self.prose_argument() => {
+                Some(self.input.get(key).text().trim_start_matches(['#', ' ', '\n']).to_owned().into())
+            }
             kind if kind != Kind::Mcp && !self.summary.is_empty() => Some(Cow::from(&*self.summary)),
             Kind::Shell => Some(Cow::from(&*self.command)),
             Kind::Read | Kind::Edit | Kind::Write => {
@@ -162,6 +165,13 @@ impl<'a> Call<'a> {
     pub fn mcp_arguments(&self) -> Option<Json<'a>> {
         let arguments = self.input.get("arguments");
         (self.kind == Kind::Mcp && self.input.get("tool_name").is_string() && arguments.exists()).then_some(arguments)
+    }
+
+    /// The argument of a tool that only passes prose to the person: a plan, a final answer.
+    pub fn prose_argument(&self) -> Option<&'static str> {
+        ["plan", "result", "response"]
+            .into_iter()
+            .find(|key| self.kind == Kind::Other && self.input.get(key).has_text())
     }
 
     pub fn went_wrong(&self) -> bool {

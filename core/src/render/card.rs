@@ -44,7 +44,7 @@ fn starts_open(call: &Call, context: &Context) -> bool {
         _ if call.went_wrong() => false,
         Kind::Edit => !call.diff.text.is_empty() && call.diff.text.lines().nth(SHORT_DIFF).is_none(),
         Kind::Todo => !context.is_interim && call.is_todo_list(),
-        _ => call.media.items().next().is_some(),
+        _ => call.media.items().next().is_some() || call.prose_argument().is_some(),
     }
 }
 

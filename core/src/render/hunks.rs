@@ -159,7 +159,12 @@ impl<'a> Row<'a> {
             out.markup("</mark>");
         }
         // The CR of a CRLF shows only where it is the change.
-        self.source.write(out, at..at.max(self.range.end - usize::from(self.text().ends_with('\r'))));
+        let rest = at..at.max(self.range.end - usize::from(self.text().ends_with('\r')));
+        if self.marks.is_empty() {
+            self.source.write_line(out, rest)
+        } else {
+            self.source.write(out, rest)
+        }
         out.markup(close);
     }
 }

@@ -40,7 +40,7 @@ pub fn write(out: &mut Html, code: &str, path: &str, numbers: &[usize]) {
                 gutter(out, numbers.get(index).copied());
             }
             out.markup("<code>");
-            painted.write(out, line);
+            painted.write_line(out, line);
             out.markup("</code></div>");
         }
         out.markup("</div>");

@@ -53,6 +53,11 @@ impl Painted {
         out.text(&self.text[at..range.end]);
     }
 
+    /// A line without its newline. An empty one gets it back, or copying would skip the line.
+    pub fn write_line(&self, out: &mut Html, range: Range<usize>) {
+        self.write(out.markup_if(range.is_empty(), "\n"), range);
+    }
+
     /// Whether a span runs across `offset`.
     pub fn continues_at(&self, offset: usize) -> bool {
         self.spans.iter().any(|span| span.range.start < offset && offset < span.range.end)

@@ -73,7 +73,8 @@ pub fn one_line(text: &str, limit: usize) -> String {
 
 /// Prose folded behind a label and its opening words.
 pub fn aside(out: &mut Html, class: &'static str, label: &'static str, prose: &str) {
-    let opening = one_line(&first_chars(prose, 200).replace(['*', '`'], "").replace('\n', " "), 160);
+    let opening =
+        one_line(&first_chars(prose, 200).replace("**\n", ": ").replace(['*', '`'], "").replace('\n', " "), 160);
     out.markup("<details class=\"tc-aside ").markup(class).markup("\"><summary><b>").markup(label).markup("</b>");
     out.wrap(" <span>", opening.trim_start_matches(['#', ' ']), "</span>").markup("</summary>");
     markdown::write(out, prose);

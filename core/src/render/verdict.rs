@@ -53,7 +53,10 @@ fn ending(text: &str) -> Range<usize> {
 
 /// A refusal opens with a stock line. What follows directly is the person's reason, which the next reply answers.
 fn reason(text: &str) -> Range<usize> {
-    let Some(newline) = text.find('\n') else { return 0..0 };
+    let text = text.trim_end_matches("\n</feedback>");
+    let Some(newline) = text.find("<feedback>\n").map(|tag| tag + "<feedback>".len()).or(text.find('\n')) else {
+        return 0..0;
+    };
     let end = text[newline..].find("\n\n").map_or(text.len(), |blank| newline + blank);
     newline + 1..end.min(text.floor_char_boundary(newline + MOST_BYTES))
 }

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod archive;
 mod cell;
 pub mod diff;
 mod formats;
@@ -28,5 +29,5 @@ pub use cell::Cell;
 pub use formats::{Format, is_side_file};
 pub use needs::Needs;
 pub use options::{Limits, Options};
-pub use pipeline::{Neighbours, Once, Origin, Parser, parse, recognise};
+pub use pipeline::{Links, Neighbours, Once, Origin, Parser, parse, recognise};
 pub use records::{MAX_RECORD_BYTES, Presplit};

@@ -65,7 +65,7 @@ fn hunk<'a>(ops: &[DiffOp], old: &[&'a str], new: &[&'a str], skipped: usize) ->
 
 /// How many bytes at the start and at the end can be left out: whole lines that both sides share, less `context`.
 /// An edit is usually a few lines of a long file, which then never has to be split.
-fn shared_ends(old: &[u8], new: &[u8], context: usize) -> (usize, usize) {
+pub(crate) fn shared_ends(old: &[u8], new: &[u8], context: usize) -> (usize, usize) {
     const STRIDE: usize = 32;
     let same = |(a, b): &(&[u8], &[u8])| a == b;
     let prefix = old.chunks_exact(STRIDE).zip(new.chunks_exact(STRIDE)).take_while(same).count() * STRIDE;

@@ -12,6 +12,7 @@ mod compare;
 mod read;
 mod write;
 
+pub(crate) use compare::shared_ends;
 pub use compare::{MAX_LINES, TooLarge, every_line};
 pub use read::{FileDiff, parse};
 

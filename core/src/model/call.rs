@@ -53,6 +53,8 @@ pub struct Outcome {
     pub status: Status,
     pub exit_code: Option<i64>,
     pub content: Content,
+    /// The content is only a preview of the output, or a mask for it.
+    pub is_abridged: bool,
     /// Set when the work goes on: the name by which a [`Notice`] will tell how it ended.
     pub task: Option<String>,
     /// The subagent that the call started.

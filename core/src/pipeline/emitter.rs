@@ -167,11 +167,16 @@ impl Emitter {
 
     /// The tokens of one response by the current model. Sightings with the same id are merged.
     pub fn usage(&mut self, response_id: &str, tokens: impl FnOnce() -> Tokens) {
+        self.usage_with_scope(response_id, is_global(response_id), tokens);
+    }
+
+    /// [`Emitter::usage`], for a format that knows better than an id's looks whether it is unique across sessions.
+    pub fn usage_with_scope(&mut self, response_id: &str, is_global: bool, tokens: impl FnOnce() -> Tokens) {
         let ordinal = self.count(Role::ALL.len());
         if self.wants(Needs::USAGE) {
             let key = match response_id {
                 "" => self.local_key(ordinal, &["usage"]),
-                id if is_global(id) => id.to_owned(),
+                id if is_global => id.to_owned(),
                 id => self.scoped_key(&["usage", id]),
             };
             let model = self.context().model.as_deref().map(str::to_owned);

@@ -9,7 +9,7 @@ use crate::model::{Data, Row};
 const MAX_WAITING: usize = 10_000;
 
 #[derive(Default)]
-pub(super) struct Links {
+pub struct Links {
     /// By agent id: the call that started it, and that call's prompt.
     launches: Map<String, (Arc<str>, Option<Arc<str>>)>,
     /// Older versions put a subagent's file beside its parent's, so either may be read first.

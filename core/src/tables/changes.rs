@@ -6,7 +6,7 @@ use crate::{
     model::{Basis, Change, Data, EditDiff, Operation, Row},
 };
 
-pub(super) fn change(row: &Row) -> Option<&Change> {
+fn change(row: &Row) -> Option<&Change> {
     if let Data::Change(change) = &row.data { Some(change) } else { None }
 }
 
@@ -14,7 +14,7 @@ fn diff(row: &Row) -> Option<&EditDiff> {
     Some(change(row)?.edit().diff(row.place.context.cwd.as_deref()))
 }
 
-pub(super) fn new_content(row: &Row) -> Option<&str> {
+pub(crate) fn new_content(row: &Row) -> Option<&str> {
     change(row)?.edit().new_content(row.place.context.cwd.as_deref())
 }
 

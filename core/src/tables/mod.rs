@@ -13,6 +13,7 @@ use std::borrow::Cow;
 
 pub use calls::TOOL_CALLS;
 pub use changes::FILE_CHANGES;
+pub(crate) use changes::new_content;
 pub use events::TRANSCRIPT_EVENTS;
 pub use messages::TRANSCRIPT_MESSAGES;
 pub use problems::TRANSCRIPT_PROBLEMS;
@@ -74,7 +75,7 @@ impl Table {
 }
 
 impl Column {
-    const fn new(name: &'static str, ty: Type, get: for<'a> fn(&'a Row) -> Option<Cell<'a>>) -> Self {
+    pub(crate) const fn new(name: &'static str, ty: Type, get: for<'a> fn(&'a Row) -> Option<Cell<'a>>) -> Self {
         Self { name, ty, needs: Needs::empty(), get }
     }
 
@@ -87,7 +88,7 @@ impl Column {
     }
 }
 
-fn text<'a>(text: impl Into<Cow<'a, str>>) -> Option<Cell<'a>> {
+pub(crate) fn text<'a>(text: impl Into<Cow<'a, str>>) -> Option<Cell<'a>> {
     Some(Cell::Text(text.into()))
 }
 
@@ -95,11 +96,11 @@ fn json<'a>(json: impl Into<Cow<'a, str>>) -> Option<Cell<'a>> {
     Some(Cell::Json(json.into()))
 }
 
-fn integer(integer: impl TryInto<i64>) -> Option<Cell<'static>> {
+pub(crate) fn integer(integer: impl TryInto<i64>) -> Option<Cell<'static>> {
     integer.try_into().ok().map(Cell::Integer)
 }
 
-fn flag(flag: bool) -> Option<Cell<'static>> {
+pub(crate) fn flag(flag: bool) -> Option<Cell<'static>> {
     Some(Cell::Bool(flag))
 }
 

@@ -6,7 +6,7 @@ use crate::{
     model::{Data, Row, Session},
 };
 
-pub(super) fn session(row: &Row) -> Option<&Session> {
+fn session(row: &Row) -> Option<&Session> {
     if let Data::Session(session) = &row.data { Some(session) } else { None }
 }
 

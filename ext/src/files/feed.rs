@@ -19,7 +19,7 @@ use super::{
 };
 
 /// Small enough to stay in a core's cache between the read and the parse.
-const WINDOW: usize = 256 << 10;
+pub const WINDOW: usize = 256 << 10;
 
 /// Larger, since the records at a shared window's two ends are left to the parser's own thread.
 const SHARED_WINDOW: usize = 1 << 20;
@@ -85,9 +85,11 @@ impl<T: From<Vec<Row>>> Feed<'_, T> {
         }
     }
 
-    pub fn finish(&mut self) -> Result<(), Halt> {
-        self.parser.finish()?;
-        Ok(self.send_rows()?)
+    /// Sends the remaining rows, also when the push failed: what came before a failed read still counts.
+    pub fn finish_after<R>(&mut self, pushed: Result<R, Halt>) -> Result<R, Halt> {
+        let finished = self.parser.finish();
+        self.send_rows()?;
+        pushed.and_then(|pushed| Ok(finished.map(|()| pushed)?))
     }
 
     fn push_shared(&mut self, source: &mut (dyn Read + Send)) -> Result<(), Halt> {

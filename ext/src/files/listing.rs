@@ -34,6 +34,11 @@ impl Entry {
         self.metadata.as_ref().map_or(0, Metadata::len)
     }
 
+    /// A regular file that is not compressed.
+    pub fn is_plain(&self) -> bool {
+        self.is_regular() && self.path.extension().is_none_or(|extension| extension != "zst")
+    }
+
     /// As opposed to a pipe or a device.
     pub fn is_regular(&self) -> bool {
         self.metadata.as_ref().is_ok_and(Metadata::is_file)

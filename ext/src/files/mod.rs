@@ -1,11 +1,13 @@
 //! Finds transcripts on disk and feeds them to core's parser, on all cores and in a fixed order.
 
 mod feed;
+mod ingest;
 mod listing;
 mod neighbours;
 mod ordered;
 mod scan;
 mod source;
 
+pub use ingest::{Ingested, Known, Mark, read_changed};
 pub use listing::{Entry, list};
 pub use scan::read;

@@ -42,9 +42,7 @@ pub fn read(entries: Vec<Entry>, options: Options, needs: Needs, interrupt: Inte
         let parser = if entry.is_regular() { parser } else { parser.eager() };
         let mut feed = Feed { parser, needs, threads, buffer, outbox };
         let pushed = source::open(entry).map_err(Halt::from).and_then(|mut source| feed.push_all(entry, &mut source));
-        // What came before a failed read still counts.
-        let finished = feed.finish();
-        if let Err(Halt::Failed(problem)) = pushed.and(finished) {
+        if let Err(Halt::Failed(problem)) = feed.finish_after(pushed) {
             let _ = outbox.send(failure(entry, problem, needs));
         }
     })?;

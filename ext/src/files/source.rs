@@ -24,7 +24,7 @@ pub fn open(entry: &Entry) -> io::Result<Box<dyn Read + Send>> {
         return pipe::open(&entry.path);
     }
     let file = File::open(&entry.path)?;
-    if entry.path.extension().is_some_and(|extension| extension == "zst") {
+    if !entry.is_plain() {
         let left = FREE_EXPANSION.saturating_add(entry.size().saturating_mul(MAX_EXPANSION));
         return Ok(Box::new(Zstd { file: BufReader::new(file), frame: FrameDecoder::new(), left }));
     }

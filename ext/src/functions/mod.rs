@@ -1,5 +1,6 @@
 //! Every SQL name, and the conversions between SQL values and core's.
 
+mod archive;
 mod diff;
 mod html;
 mod listing;
@@ -27,9 +28,7 @@ pub static SCALARS: &[Scalar] = &[
 pub fn tables() -> impl Iterator<Item = Table> {
     let transcript_tables =
         tables::ALL.into_iter().flat_map(|table| [transcript::of_content(table), transcript::of_files(table)]);
-    transcript_tables.chain([listing::transcript_files(), diff::unified_diff(), diff::diff_lines()]).chain([
-        text::assistant_blocks(),
-        text::display_chunks(),
-        text::shell_commands(),
-    ])
+    transcript_tables
+        .chain([listing::transcript_files(), archive::read_archive_rows(), diff::unified_diff(), diff::diff_lines()])
+        .chain([text::assistant_blocks(), text::display_chunks(), text::shell_commands()])
 }

@@ -7,7 +7,7 @@ use crate::{
     formats::blocks,
     json::Json,
     model::{Role, Tokens},
-    pipeline::{Emitter, Identity},
+    pipeline::{Emitter, Identity, is_global},
 };
 
 /// The model named on messages that Claude Code made up itself.
@@ -75,7 +75,12 @@ impl Conversation {
             if cut.is_some() || !turn.entry.get("isUnmetered").is_true() {
                 let paused = paused.items().map(|response| blocks::tokens(response.get("usage")));
                 let add = |sum: Tokens, tokens| sum.zip(tokens, i64::saturating_add);
-                out.usage(cut.unwrap_or(response), || paused.fold(blocks::tokens(usage), add));
+                let response = cut.unwrap_or(response);
+                // Claude's own statistics take the API's ids as unique across files; a proxy's `msg_1` is not.
+                let is_api_id = response.strip_prefix("msg_").is_some_and(|rest| rest.parse::<u32>().is_err());
+                out.usage_with_scope(response, is_api_id || is_global(response), || {
+                    paused.fold(blocks::tokens(usage), add)
+                });
             }
         }
     }

@@ -29,6 +29,8 @@ const OPENINGS: &[(&str, Status)] = &[
     ("<tool_use_error>Cancelled: parallel tool call", Status::Interrupted),
 ];
 
+const ABRIDGED: [&str; 2] = ["<persisted-output>", "[Old tool result content cleared]"];
+
 pub(super) fn read(block: Json, entry: Json, account: Json, out: &mut Emitter) {
     let [id, content, is_error] = block.pick(["tool_use_id", "content", "is_error"]);
     if !id.has_text() {
@@ -54,6 +56,8 @@ pub(super) fn read(block: Json, entry: Json, account: Json, out: &mut Emitter) {
     }
     if let Some(whole) = persisted_output(&outcome.content.text, out) {
         outcome.content.text = whole;
+    } else {
+        outcome.is_abridged = ABRIDGED.iter().any(|opening| outcome.content.text.starts_with(opening));
     }
     out.result(&id.text(), outcome);
 }

@@ -44,6 +44,9 @@ fn marked_samples() -> Vec<String> {
         format!("Authorization: Basic «{}==»", generated(10)),
         format!("aws_secret_access_key = «{key}/x»\n"),
         format!("STRIPE_KEY=«{key}» run --token «{key}»"),
+        format!("https://«{key}»@host/a"),
+        format!("Cookie: «session={key}»"),
+        format!("«{}-1234567890-abcdefghijkl»", "xoxb"),
         format!("//host/:_authToken=«{key}»"),
         format!("GET /a?access_token=«{key}»&page=2"),
         format!("{begin}\n«{line}»\n«{line}»\n«Ab==»\n{end}\nafter"),
@@ -55,6 +58,10 @@ fn marked_samples() -> Vec<String> {
     samples.extend(
         [
             "postgres://app:«p@ss:w0rd»@db:5432/app",
+            "mysql://root:«pa/ss»@db/a@b",
+            "https://x-access-token:«hunter»@host/a",
+            "DB_PASSWORD=«my.pass.word» A_SECRET=«pa(ss)w0rd» PASS=«$ecret99» B_PASS=«don't» password=«letmein» run",
+            "os.environ[\"API_KEY\"] = \"«hunter»\"",
             "redis://:«hunter»@cache",
             "curl -u admin:«hunter» localhost",
             "export DB_PASSWORD=«hunter»\nPORT=1",
@@ -107,6 +114,8 @@ fn hashes_ids_and_code_are_left_alone() {
         "http://localhost:3000?mail=a@b.example ssh://git@host:22/a postgres://app:${PW}@db",
         "docker run -u 1000:1000 image; use --password to set it; Bearer authentication; Token::Secret",
         "const BAD_PASSWORD: Code2 = 0x56; fn f(secret: *const u8, cb_secret: u32, password: win32::Str, secret: x25519_key)",
+        "f(API_KEY=settings.API_KEY, SECRET=load()) CACHE_KEY=3f786850e387550fdab836ed7e6dc881 http://host:port/@scope",
+        "--- PASS: TestLogin/case_1 (0.00s)",
         &constants,
     ] {
         assert!(matches!(redact(text), Cow::Borrowed(_)), "{}", redact(text));

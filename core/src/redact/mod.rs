@@ -11,6 +11,8 @@
 //! ```
 
 mod assignment;
+mod login;
+mod looks;
 mod private_key;
 mod token;
 mod value;
@@ -35,6 +37,7 @@ enum Rule {
     After(u8),
     WebToken,
     PrivateKey,
+    Login,
     Separator,
     Flag,
 }
@@ -43,8 +46,8 @@ use Rule::{After, DottedKey, Key};
 
 #[rustfmt::skip]
 const RULES: &[(&str, Rule)] = &[
-    ("=", Rule::Separator), (":", Rule::Separator), (" --", Rule::Flag), ("PRIVATE KEY", Rule::PrivateKey),
-    ("eyJ", Rule::WebToken), ("Bearer ", After(16)), ("bearer ", After(16)),
+    (":", Rule::Login), (":", Rule::Separator), ("=", Rule::Separator), (" --", Rule::Flag),
+    ("PRIVATE KEY", Rule::PrivateKey), ("eyJ", Rule::WebToken), ("Bearer ", After(16)), ("bearer ", After(16)),
     // Anthropic, OpenAI and its imitators, Groq, xAI, Perplexity, Hugging Face, Replicate, NVIDIA, Tavily, LangSmith
     ("sk-", Key(20)), ("gsk_", Key(30)), ("xai-", Key(30)), ("pplx-", Key(30)), ("hf_", Key(30)), ("r8_", Key(30)),
     ("nvapi-", Key(30)), ("tvly-", Key(24)), ("lsv2_", Key(30)),
@@ -129,10 +132,15 @@ fn find_secrets(text: &str, trigger: Range<usize>, rule: Rule, secrets: &mut Vec
         After(length) => token::key(bytes, &trigger, length, b"-_.~+/=").map(|end| trigger.end..end),
         Rule::WebToken => token::web_token(bytes, &trigger).map(|end| trigger.start..end),
         Rule::PrivateKey => return private_key::lines(bytes, trigger.end, secrets),
+        Rule::Login => login::after_colon(text, trigger.start),
         Rule::Separator => assignment::after_separator(text, trigger.start),
         Rule::Flag => assignment::after_flag(text, trigger.end),
     };
     secrets.extend(secret);
+}
+
+fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)
 }
 
 /// The end of the run of accepted bytes that starts at `from`.

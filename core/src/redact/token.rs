@@ -36,11 +36,8 @@ pub fn web_token(bytes: &[u8], prefix: &Range<usize>) -> Option<usize> {
 
 /// Tells `npm_config_user_agent` and `sk-loading-spinner-wrapper` from generated text.
 pub fn is_words(text: &[u8]) -> bool {
-    text.split(|byte| !byte.is_ascii_alphanumeric()).all(|part| {
-        let has = |class: fn(&u8) -> bool| part.iter().any(class);
-        let is_mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic);
-        part.len() < if is_mixed { 8 } else { 16 }
-    })
+    text.split(|byte| !byte.is_ascii_alphanumeric())
+        .all(|part| part.len() < if part.iter().any(u8::is_ascii_digit) { 8 } else { 16 })
 }
 
 /// Whether a word starts at `at`. Escapes end in letters and digits, yet separate words: `\n`, `\u0020`, `%3D` and

@@ -26,6 +26,7 @@ pub fn quoted(bytes: &[u8], at: usize, follows_key: bool) -> Option<Range<usize>
 pub fn bare_end(bytes: &[u8], start: usize, stops: &[u8]) -> usize {
     let is_stop = |&at: &usize| match bytes[at..] {
         [b'\\', b'n' | b'r' | b't', ..] | [b'\\', b'u', b'0', b'0', b'0' | b'1', ..] | [b'&', b'&', ..] => true,
+        [b'\'', next, ..] if at > start && next.is_ascii_alphanumeric() => false,
         [byte, ..] => byte <= b' ' || b"\"'`".contains(&byte) || stops.contains(&byte),
         [] => true,
     };

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use crate::{
     json::{Json, quote, with_parsed},
-    model::{Action, Basis, Call, Context, Status, Todo},
+    model::{Action, Basis, Call, Context, Kind, Status, Todo},
     text::{first_chars, last_chars},
 };
 
@@ -18,14 +18,17 @@ pub const DIFF_TOO_LARGE: &str = "[Diff too large to display]";
 const TAIL_CHARS: usize = 2_000;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields, rename = "BaseTool"))]
 pub struct ToolData<'a> {
     tool_use_id: &'a str,
     name: &'a str,
     status: Status,
     #[serde(flatten)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
     shape: Shape<'a>,
     /// Always there for the kinds whose point is their output, and for any call that did not succeed.
     #[serde(flatten)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
     output: Option<Output<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     summary: Option<String>,
@@ -37,7 +40,8 @@ pub struct ToolData<'a> {
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-enum Shape<'a> {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ToolShape"))]
+pub enum Shape<'a> {
     Shell {
         input: BashInput<'a>,
     },
@@ -72,7 +76,8 @@ enum Shape<'a> {
 }
 
 #[derive(Serialize)]
-struct Output<'a> {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields, rename = "ToolOutput"))]
+pub struct Output<'a> {
     output: Cow<'a, str>,
     output_truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,14 +85,16 @@ struct Output<'a> {
 }
 
 #[derive(Serialize)]
-struct BashInput<'a> {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct BashInput<'a> {
     command: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     description: Option<&'a str>,
 }
 
 #[derive(Serialize)]
-struct ReadInput<'a> {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct ReadInput<'a> {
     file_path: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     offset: Option<i64>,
@@ -96,18 +103,21 @@ struct ReadInput<'a> {
 }
 
 #[derive(Serialize)]
-struct EditInput<'a> {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct EditInput<'a> {
     file_path: &'a str,
     replace_all: bool,
 }
 
 #[derive(Serialize)]
-struct WriteInput<'a> {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct WriteInput<'a> {
     file_path: &'a str,
 }
 
 #[derive(Serialize)]
-struct GrepInput<'a> {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct GrepInput<'a> {
     pattern: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<&'a str>,
@@ -118,29 +128,39 @@ struct GrepInput<'a> {
 }
 
 #[derive(Serialize)]
-struct TaskInput<'a> {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct TaskInput<'a> {
     description: &'a str,
     subagent_type: &'a str,
     prompt: &'a str,
 }
 
 #[derive(Serialize)]
-struct TodoWriteInput<'a> {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct TodoWriteInput<'a> {
     todos: &'a [Todo],
 }
 
 #[derive(Serialize)]
-struct Fallback {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "FallbackShape"))]
+pub struct Fallback {
+    #[cfg_attr(feature = "typescript", ts(type = "Json"))]
     input: Box<RawValue>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
     input_truncated: bool,
+}
+
+/// The others' results only confirm what their input says.
+pub fn shows_output_on_success(kind: Kind) -> bool {
+    !matches!(kind, Kind::Edit | Kind::Write | Kind::Todo)
 }
 
 pub(crate) fn of(call: &Call, context: &Context) -> String {
     let shape = shape(call, context);
     let succeeded = call.status() == Status::Success;
     let limit = match shape {
-        Shape::Edit { .. } | Shape::Write { .. } | Shape::Todo { .. } if succeeded => None,
+        _ if succeeded && !shows_output_on_success(call.action.kind()) => None,
         Shape::Read { .. } => Some(context.limits.max_content),
         _ => Some(context.limits.max_output),
     };

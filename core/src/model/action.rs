@@ -65,6 +65,7 @@ pub enum Action {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Todo {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,

@@ -24,6 +24,7 @@ const MAX_SCRIPT_DEPTH: usize = 6;
 
 /// One simple command.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ShellCommand {
     /// The command's place in the text, from 1. A command comes before those substituted into it.
     pub position: u32,

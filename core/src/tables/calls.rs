@@ -6,12 +6,14 @@ use crate::{
     model::{Basis, Kind, Status},
 };
 
-pub(super) const TOOL_USE_ID: Column = Column::new("tool_use_id", Text, |row| text(&row.call()?.id));
+pub(super) const TOOL_USE_ID: Column = Column::new("tool_use_id", Text, |row| text(&row.call()?.id)).not_null();
 pub(super) const IS_TODO: Column =
     Column::new("is_todo", Bool, |row| flag(row.call().is_some_and(|call| call.action.kind() == Kind::Todo)))
+        .not_null()
         .needing(Needs::ACTION);
 pub(super) const TOOL_JSON: Column =
     Column::new("tool_json", Json, |row| json(row.call()?.tool_json(&row.place.context)))
+        .not_null()
         .needing(Needs::WHOLE_TOOL_JSON);
 
 pub static TOOL_CALLS: Table = Table {
@@ -19,18 +21,20 @@ pub static TOOL_CALLS: Table = Table {
     read_name: "read_tool_calls",
     rows: Needs::CALLS,
     own_columns: &[
-        Column::new("key", Text, |row| text(&row.call()?.key)),
+        Column::new("key", Text, |row| text(&row.call()?.key)).not_null(),
         TOOL_USE_ID,
         PARENT_TOOL_USE_ID,
-        Column::new("name", Text, |row| text(&row.call()?.name)),
-        Column::new("kind", OneOf(Kind::NAMES), |row| text(row.call()?.action.kind().name())).needing(Needs::ACTION),
-        Column::new("status", OneOf(Status::NAMES), |row| text(row.call()?.status().name())),
+        Column::new("name", Text, |row| text(&row.call()?.name)).not_null(),
+        Column::new("kind", OneOf(Kind::NAMES), |row| text(row.call()?.action.kind().name()))
+            .not_null()
+            .needing(Needs::ACTION),
+        Column::new("status", OneOf(Status::NAMES), |row| text(row.call()?.status().name())).not_null(),
         Column::new("exit_code", Integer, |row| integer(row.call()?.exit_code()?)),
         Column::new("summary", Text, |row| text(row.call()?.action.summary(row.place.context.cwd.as_deref())?))
             .needing(Needs::ACTION),
         Column::new("file_path", Text, |row| text(row.call()?.action.file_path()?)).needing(Needs::ACTION),
         Column::new("command", Text, |row| text(row.call()?.action.command()?)).needing(Needs::ACTION),
-        Column::new("input", Json, |row| json(&row.call()?.input)).needing(Needs::INPUT),
+        Column::new("input", Json, |row| json(&row.call()?.input)).not_null().needing(Needs::INPUT),
         Column::new("output", Text, |row| text(row.call()?.output()?)).needing(Needs::OUTPUT),
         Column::new("media", Json, |row| media(&row.call()?.outcome.as_ref()?.content.media)).needing(Needs::MEDIA),
         Column::new("diff", Text, |row| text(row.call()?.diff(&row.place.context)?)).needing(Needs::DIFFS),

@@ -15,7 +15,7 @@ pub static TRANSCRIPT_EVENTS: Table = Table {
     read_name: "read_transcript_events",
     rows: Needs::EVENTS,
     own_columns: &[
-        Column::new("role", OneOf(Role::NAMES), |row| text(event(row)?.role.name())),
+        Column::new("role", OneOf(Role::NAMES), |row| text(event(row)?.role.name())).not_null(),
         Column::new("content", Text, |row| text(event(row)?.content.as_deref()?)).needing(Needs::OUTPUT),
         Column::new("tool", Text, |row| text(event(row)?.tool.as_deref()?)),
         Column::new("tool_use_id", Text, |row| text(event(row)?.tool_use_id.as_deref()?)),

@@ -21,13 +21,14 @@ pub static TRANSCRIPT_MESSAGES: Table = Table {
     own_columns: &[
         Column::new("uuid", Text, |row| {
             text(message(row).map(|message| &message.uuid).or(row.call().map(|call| &call.key))?)
-        }),
+        })
+        .not_null(),
         PROMPT_UUID,
-        Column::new("is_user", Bool, |row| flag(has_role(row, Role::User))),
-        Column::new("thinking", Bool, |row| flag(has_role(row, Role::Thinking))),
+        Column::new("is_user", Bool, |row| flag(has_role(row, Role::User))).not_null(),
+        Column::new("thinking", Bool, |row| flag(has_role(row, Role::Thinking))).not_null(),
         calls::IS_TODO,
         Column::new("body", Text, |row| text(&message(row)?.content.text)),
-        Column { name: "tools", ..calls::TOOL_JSON },
+        Column { name: "tools", is_nullable: true, ..calls::TOOL_JSON },
         CREATED_AT,
         PARENT_TOOL_USE_ID,
         Column::new("media", Json, |row| match message(row) {

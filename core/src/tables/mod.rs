@@ -22,7 +22,7 @@ pub use usage::TOKEN_USAGE;
 
 use crate::{
     Cell, Needs,
-    model::{Media, Row, Time},
+    model::{Data, Media, Row, Time},
 };
 
 /// The tables that hosts offer by name.
@@ -50,6 +50,7 @@ pub struct Column {
     pub name: &'static str,
     pub ty: Type,
     pub needs: Needs,
+    pub is_nullable: bool,
     get: for<'a> fn(&'a Row) -> Option<Cell<'a>>,
 }
 
@@ -68,6 +69,19 @@ impl Table {
         place::COLUMNS.iter().chain(self.own_columns)
     }
 
+    /// Whether `row` is one of this table's, for a parser that fills several.
+    pub fn holds(&self, row: &Row) -> bool {
+        self.rows.intersects(match row.data {
+            Data::Call(_) => Needs::CALLS | Needs::MESSAGES,
+            Data::Message(_) => Needs::MESSAGES,
+            Data::Event(_) => Needs::EVENTS,
+            Data::Session(_) => Needs::SESSIONS,
+            Data::Usage(_) => Needs::USAGE,
+            Data::Change(_) => Needs::CHANGES,
+            Data::Problem(_) => Needs::PROBLEMS,
+        })
+    }
+
     /// What a parser must decode to fill `columns`.
     pub fn needs<'a>(&self, columns: impl IntoIterator<Item = &'a Column>) -> Needs {
         columns.into_iter().fold(self.rows, |needs, column| needs | column.needs)
@@ -76,7 +90,11 @@ impl Table {
 
 impl Column {
     pub(crate) const fn new(name: &'static str, ty: Type, get: for<'a> fn(&'a Row) -> Option<Cell<'a>>) -> Self {
-        Self { name, ty, needs: Needs::empty(), get }
+        Self { name, ty, needs: Needs::empty(), is_nullable: true, get }
+    }
+
+    const fn not_null(self) -> Self {
+        Self { is_nullable: false, ..self }
     }
 
     const fn needing(self, needs: Needs) -> Self {

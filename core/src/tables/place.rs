@@ -7,7 +7,7 @@ use crate::Format;
 pub(super) static COLUMNS: [Column; 6] = [
     Column::new("source", Text, |row| text(row.place.context.source.as_deref()?)),
     Column::new("line", Integer, |row| integer(row.place.line).filter(|_| row.place.line > 0)),
-    Column::new("seq", Integer, |row| integer(row.place.seq)),
+    Column::new("seq", Integer, |row| integer(row.place.seq)).not_null(),
     Column::new("format", OneOf(Format::NAMES), |row| text(row.place.context.format?.name())),
     Column::new("session_id", Text, |row| text(row.place.context.session_id.as_deref()?)),
     Column::new("agent_id", Text, |row| text(row.place.context.agent_id.as_deref()?)),

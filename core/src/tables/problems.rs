@@ -15,8 +15,8 @@ pub static TRANSCRIPT_PROBLEMS: Table = Table {
     read_name: "read_transcript_problems",
     rows: Needs::PROBLEMS.union(Needs::REPAIRS),
     own_columns: &[
-        Column::new("kind", OneOf(ProblemKind::NAMES), |row| text(problem(row)?.kind.name())),
-        Column::new("message", Text, |row| text(&problem(row)?.message)),
+        Column::new("kind", OneOf(ProblemKind::NAMES), |row| text(problem(row)?.kind.name())).not_null(),
+        Column::new("message", Text, |row| text(&problem(row)?.message)).not_null(),
         Column::new("byte_offset", Integer, |row| integer(row.place.offset).filter(|_| row.place.line > 0)),
     ],
 };

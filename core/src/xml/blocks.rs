@@ -12,6 +12,7 @@ const BODY_END: &str = "</content>";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum BlockType {
     Text,
     ToolUse,
@@ -28,11 +29,13 @@ impl BlockType {
 
 /// A stretch of text or one call.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct AssistantBlock<'a> {
     pub r#type: BlockType,
     /// The tool's name, for a call.
     pub name: Option<&'a str>,
     /// The parameters, for a call.
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, string> | null"))]
     pub params: Option<Params<'a>>,
     /// The trimmed text, for a text block.
     pub content: Option<&'a str>,

@@ -14,6 +14,7 @@ const LOOK_AHEAD: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum ContentType {
     Content,
     Thinking,
@@ -36,6 +37,7 @@ impl ContentType {
 
 /// A run of text of one type. It is never empty.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct DisplayChunk {
     pub content_type: ContentType,
     pub content: String,

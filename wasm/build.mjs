@@ -1,0 +1,99 @@
+// Builds the package into dist/: the WebAssembly modules, then the wrapper as ES modules, CommonJS and one script.
+
+import { execFileSync } from "node:child_process";
+import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
+
+const BUDGET = 500_000;
+const TARGET = "wasm32-unknown-unknown";
+const FEATURES = ["simd", "bulk-memory", "reference-types", "multivalue", "sign-ext", "nontrapping-float-to-int"];
+
+process.chdir(import.meta.dirname);
+const built = resolve("..", process.env.CARGO_TARGET_DIR ?? "target", TARGET, "wasm");
+
+/** @type {(program: string, ...args: string[]) => void} */
+const run = (program, ...args) => void execFileSync(program, args, { stdio: "inherit" });
+
+/**
+ * Leaves `generated/NAME.js` and `generated/NAME-base64.js`, and returns the module.
+ * @param {string} crate
+ * @param {string} name
+ */
+function buildModule(crate, name) {
+  const flags = `target.${TARGET}.rustflags = ["-C", "target-feature=+simd128"]`;
+  run("cargo", "build", "--locked", "--profile", "wasm", "--target", TARGET, "--config", flags, "--package", crate);
+  const compiled = `${built}/${crate.replaceAll("-", "_")}.wasm`;
+  run("wasm-bindgen", "--target", "no-modules", "--out-dir", built, "--out-name", name, compiled);
+  const optimised = `${built}/${name}.wasm`;
+  const features = FEATURES.map((feature) => `--enable-${feature}`);
+  run(
+    "node_modules/.bin/wasm-opt",
+    "-Os",
+    "--strip-producers",
+    ...features,
+    `${built}/${name}_bg.wasm`,
+    "-o",
+    optimised,
+  );
+
+  // The glue is written for one instance. Inside a function it serves any number, and never looks at the document.
+  const glue = readFileSync(`${built}/${name}.js`, "utf8");
+  const start = "return { api: wasm_bindgen, memory: wasm_bindgen.initSync({ module }).memory };";
+  writeFileSync(`js/generated/${name}.js`, `export function instantiate(module, document) {\n${glue}\n${start}\n}\n`);
+  writeFileSync(
+    `js/generated/${name}.d.ts`,
+    `${readFileSync(`${built}/${name}.d.ts`, "utf8").match(/^declare namespace wasm_bindgen \{.*?^\}/ms)}
+export type Api = typeof wasm_bindgen;
+export const instantiate: import("../runtime.js").Instantiate<Api>;\n`,
+  );
+  const wasm = readFileSync(optimised);
+  writeFileSync(`js/generated/${name}-base64.js`, `export const base64 = "${wasm.toString("base64")}";\n`);
+  writeFileSync(`js/generated/${name}-base64.d.ts`, "export const base64: string;\n");
+  return wasm;
+}
+
+function buildWrapper() {
+  run("node_modules/.bin/tsc", "--outDir", "dist/esm");
+  cpSync("dist/esm", "dist/cjs", { recursive: true });
+  writeFileSync("dist/cjs/package.json", '{ "type": "commonjs" }\n');
+  const files = readdirSync("js", { recursive: true, encoding: "utf8" }).filter((file) => !file.endsWith(".d.ts"));
+  const entryPoints = files.filter((file) => /\.[jt]s$/.test(file)).map((file) => resolve("js", file));
+  buildSync({ entryPoints, target: "es2022", format: "esm", outdir: resolve("dist/esm") });
+  buildSync({ entryPoints, target: "es2022", format: "cjs", platform: "node", outdir: resolve("dist/cjs") });
+  buildSync({
+    stdin: { contents: 'export * from "./index.js"; export * from "./element.js";', resolveDir: resolve("js") },
+    bundle: true,
+    minify: true,
+    ignoreAnnotations: true,
+    target: "es2022",
+    globalName: "toolcalls",
+    outfile: resolve("dist/toolcalls.global.js"),
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {Buffer} wasm
+ */
+function checkSize(name, wasm) {
+  const gzipped = gzipSync(wasm, { level: 9 }).length;
+  console.log(`${name}: ${wasm.length} bytes of WebAssembly, ${gzipped} gzipped, of a budget of ${BUDGET}`);
+  if (gzipped > BUDGET) {
+    console.error(`${name} is over its budget; twiggy top ${built}/*_bg.wasm shows where the bytes are`);
+    process.exitCode = 1;
+  }
+}
+
+for (const folder of ["dist", "js/generated"]) {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+}
+const [core, shell] = [buildModule("toolcalls-wasm", "core"), buildModule("toolcalls-wasm-shell", "shell")];
+buildWrapper();
+writeFileSync("dist/toolcalls.wasm", core);
+copyFileSync("../core/src/render/style.css", "dist/style.css");
+for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../${licence}`, `dist/${licence}`);
+checkSize("toolcalls", core);
+checkSize("toolcalls/shell", shell);

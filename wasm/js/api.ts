@@ -1,0 +1,21 @@
+/** Every name that `toolcalls` and `toolcalls/slim` share. */
+
+export type { Input } from "./input.js";
+export * from "./protocol.js";
+export * from "./reader.js";
+export * from "./render.js";
+export {
+  fileChanges,
+  type Options,
+  type TableFunction,
+  type TableOptions,
+  tokenUsage,
+  toolCalls,
+  transcriptEvents,
+  transcriptFormat,
+  transcriptMessages,
+  transcriptProblems,
+  transcriptSessions,
+} from "./tables.js";
+export * from "./text.js";
+export type * from "./types.js";

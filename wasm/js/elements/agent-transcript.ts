@@ -1,0 +1,139 @@
+import type { Input } from "../input.js";
+import { type MessageLike, type RenderOptions, renderTranscript } from "../render.js";
+import { transcriptMessages } from "../tables.js";
+import { Canvas } from "./canvas.js";
+import { callId, type Slice, slice } from "./parts.js";
+import { View } from "./view.js";
+
+/** The height of a row that has not been drawn yet, in pixels. */
+const GUESSED_HEIGHT = 72;
+/** How far beyond the screen, or the box that scrolls, parts are drawn. */
+const NEAR = "1500px";
+/** A conversation of up to this many parts is drawn whole, so that the browser can search and print it. */
+const FEW_PARTS = 8;
+
+/** A stretch of the conversation, which is an empty box of the same height while it is far from the screen. */
+class Part {
+  readonly box = Object.assign(document.createElement("div"), { className: "part" });
+  readonly #canvas = new Canvas(this.box);
+  #slice: Slice = { rows: [], outer: 0 };
+  /** The options it is drawn with, while it is drawn and current. */
+  #drawnWith: string | undefined;
+  isNear = false;
+
+  get rows(): MessageLike[] {
+    return this.#slice.rows;
+  }
+
+  set slice(next: Slice) {
+    if (next.rows.length === this.rows.length && next.rows.every((row, index) => row === this.rows[index])) return;
+    this.#slice = next;
+    this.#drawnWith = undefined;
+    if (!this.box.firstChild) this.box.style.height = `${next.outer * GUESSED_HEIGHT}px`;
+  }
+
+  draw(options: RenderOptions): void {
+    if (this.#drawnWith === JSON.stringify(options)) return;
+    this.#canvas.show(renderTranscript(this.rows, options));
+    this.box.style.height = "";
+    this.#drawnWith = JSON.stringify(options);
+  }
+
+  clear(): void {
+    if (!this.box.firstChild || this.box.matches(":focus-within")) return;
+    this.box.style.height = `${this.box.getBoundingClientRect().height}px`;
+    this.#canvas.show("");
+    this.#drawnWith = undefined;
+  }
+}
+
+/** `<agent-transcript>`: a conversation of any length, of which only what is near the screen is drawn. */
+export class AgentTranscriptElement extends View {
+  readonly #list = this.root.appendChild(Object.assign(document.createElement("div"), { className: "parts" }));
+  readonly #parts: Part[] = [];
+  readonly #observer = new IntersectionObserver((entries) => this.#see(entries), {
+    rootMargin: NEAR,
+    scrollMargin: NEAR,
+  } as IntersectionObserverInit);
+  #read: () => readonly MessageLike[] = () => [];
+  #rows: readonly MessageLike[] | undefined;
+  #transcript: Input | null = null;
+  #sliced: readonly MessageLike[] | undefined;
+
+  /** Rows of `transcriptMessages` or `toolCalls`. Setting it again redraws only the rows that are other objects. */
+  get messages(): readonly MessageLike[] {
+    this.#rows ??= this.#read();
+    return this.#rows;
+  }
+
+  set messages(rows: readonly MessageLike[] | null) {
+    this.#show(() => rows ?? []);
+  }
+
+  /** A whole transcript to show, instead of `messages`. */
+  get transcript(): Input | null {
+    return this.#transcript;
+  }
+
+  set transcript(transcript: Input | null) {
+    this.#show(() => transcriptMessages(transcript));
+    this.#transcript = transcript;
+  }
+
+  /** Scrolls to the call with this `tool_use_id` and unfolds it. Returns whether there is one. */
+  reveal(id: string): boolean {
+    this.drawNow();
+    const part = this.#parts.find(({ rows }) => rows.some((row) => callId(row) === id));
+    if (!part) return false;
+    for (const [index, other] of this.#parts.entries()) other.isNear = Math.abs(index - this.#parts.indexOf(part)) < 2;
+    this.drawNow();
+    const call = part.box.querySelector(`[data-id="${CSS.escape(id)}"]`);
+    for (let fold = call?.querySelector("details"); fold; fold = fold.parentElement?.closest("details"))
+      fold.open = true;
+    call?.scrollIntoView({ block: "start" });
+    for (const { box } of this.#parts) {
+      this.#observer.unobserve(box);
+      this.#observer.observe(box);
+    }
+    return true;
+  }
+
+  protected draw(options: RenderOptions): void {
+    if (this.#sliced !== this.messages) this.#arrange(slice(this.messages));
+    this.#sliced = this.messages;
+    const isWanted = (part: Part) => part.isNear || this.#parts.length <= FEW_PARTS;
+    for (const part of this.#parts) if (!isWanted(part)) part.clear();
+    for (const part of this.#parts) if (isWanted(part)) part.draw(options);
+  }
+
+  #show(read: () => readonly MessageLike[]): void {
+    this.#read = read;
+    this.#rows = this.#sliced = undefined;
+    this.#transcript = null;
+    this.update();
+  }
+
+  #arrange(slices: Slice[]): void {
+    for (const { box } of this.#parts.splice(slices.length)) {
+      this.#observer.unobserve(box);
+      box.remove();
+    }
+    for (const [index, slice] of slices.entries()) {
+      const part = this.#parts[index] ?? this.#addPart();
+      part.slice = slice;
+    }
+  }
+
+  #addPart(): Part {
+    const part = new Part();
+    part.isNear = this.#parts.push(part) === 1;
+    this.#observer.observe(this.#list.appendChild(part.box));
+    return part;
+  }
+
+  #see(entries: IntersectionObserverEntry[]): void {
+    const nearness = new Map(entries.map(({ target, isIntersecting }) => [target, isIntersecting]));
+    for (const part of this.#parts) part.isNear = nearness.get(part.box) ?? part.isNear;
+    this.update();
+  }
+}

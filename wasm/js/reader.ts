@@ -1,0 +1,84 @@
+/** Several tables from one pass, a chunk at a time, over one transcript or several. */
+
+import { type Owned, own, run } from "./core.js";
+import type { Api } from "./generated/core.js";
+import { Feed, type Input, object, optionsJson, string } from "./input.js";
+import type { Options } from "./tables.js";
+import type { Tables } from "./types.js";
+
+/** The tables to fill: `true` for all of a table's columns, or their names. */
+export type Selection = { readonly [Table in keyof Tables]?: true | readonly (keyof Tables[Table])[] };
+
+/** New rows, by table. */
+export type Batch<Selected extends Selection> = {
+  [Table in keyof Selected & keyof Tables]: Selected[Table] extends readonly (infer Column extends
+    keyof Tables[Table])[]
+    ? Pick<Tables[Table], Column>[]
+    : Tables[Table][];
+};
+
+type Reader = InstanceType<Api["Reader"]>;
+
+/** Gives the rows that SQL's `read_` tables give for the same files in the same order. */
+export class TranscriptReader<const Selected extends Selection> {
+  readonly #reader: Owned<Reader>;
+  readonly #tables: string[];
+  readonly #feed = new Feed();
+  #hasStarted = false;
+
+  constructor(tables: Selected, options?: Options) {
+    this.#reader = own("TranscriptReader", (api) => {
+      return new api.Reader(JSON.stringify(object("tables", tables)), optionsJson(options));
+    });
+    this.#tables = Object.keys(JSON.parse(JSON.stringify(tables ?? {})));
+  }
+
+  /**
+   * Ends the file being read and starts the next. `path` becomes its rows' `source`.
+   * Say which is `last`, so that its rows need not wait for what a later file might add.
+   */
+  startFile(path: string, { last = false }: { last?: boolean } = {}): void {
+    this.#reader.use("startFile", (reader) => {
+      for (const window of this.#feed.rest()) reader.push(window);
+      reader.start(string("path", path), last);
+      this.#hasStarted = true;
+    });
+  }
+
+  /** Takes the next chunk, cut anywhere, and gives the rows that are now complete. */
+  push(chunk: Input): Batch<Selected> {
+    return this.#reader.use("push", (reader) => {
+      if (!this.#hasStarted) reader.start(undefined, true);
+      this.#hasStarted = true;
+      for (const window of this.#feed.windows("chunk", chunk)) reader.push(window);
+      return this.#take(reader);
+    });
+  }
+
+  /** Gives the remaining rows, and frees the reader. */
+  end(): Batch<Selected> {
+    try {
+      return this.#reader.use("end", (reader) => {
+        for (const window of this.#feed.rest()) reader.push(window);
+        reader.end();
+        return this.#take(reader);
+      });
+    } finally {
+      this.free();
+    }
+  }
+
+  /** Releases its memory now, rather than when it is collected. */
+  free(): void {
+    this.#reader.free();
+  }
+
+  #take(reader: Reader): Batch<Selected> {
+    return Object.fromEntries(reader.take().map((rows, index) => [this.#tables[index], rows]));
+  }
+}
+
+/** Whether an agent keeps this file beside its transcripts without it being one. A scan of a folder skips these. */
+export function isSideFile(path: string): boolean {
+  return run("isSideFile", (api) => api.is_side_file(string("path", path)));
+}

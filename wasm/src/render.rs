@@ -1,0 +1,38 @@
+//! The renderer. Rows come in as JSON.
+
+use toolcalls_core::render::{self, Options};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub fn stylesheet() -> String {
+    render::STYLESHEET.into()
+}
+
+#[wasm_bindgen]
+pub fn render_tool_call(row: &[u8], options: &str) -> Result<String, String> {
+    draw(render::tool_call, row, options)
+}
+
+#[wasm_bindgen]
+pub fn render_diff(diff: &[u8], options: &str) -> Result<String, String> {
+    draw(|diff, options| Ok(render::diff(diff, options)), diff, options)
+}
+
+#[wasm_bindgen]
+pub fn render_message(row: &[u8], options: &str) -> Result<String, String> {
+    draw(render::message, row, options)
+}
+
+#[wasm_bindgen]
+pub fn render_transcript(rows: &[u8], options: &str) -> Result<String, String> {
+    draw(render::transcript, rows, options)
+}
+
+#[wasm_bindgen]
+pub fn render_page(rows: &[u8], options: &str) -> Result<String, String> {
+    draw(render::page, rows, options)
+}
+
+fn draw(render: fn(&str, &Options) -> Result<String, String>, input: &[u8], options: &str) -> Result<String, String> {
+    render(&String::from_utf8_lossy(input), &Options::parse(options)?)
+}

@@ -37,7 +37,7 @@ impl<'a> Json<'a> {
     }
 
     /// Valid JSON that holds no half of a surrogate pair.
-    pub(crate) fn is_sound(self) -> bool {
+    pub fn is_sound(self) -> bool {
         is_valid(self.raw) && !self.has_lone_surrogate()
     }
 

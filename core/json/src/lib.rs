@@ -2,7 +2,7 @@
 //! last value, and nothing is decoded (by serde_json) until it is asked for.
 //!
 //! ```
-//! use toolcalls_core::json::Document;
+//! use toolcalls_json::Document;
 //!
 //! let document = Document::parse(r#"{"name": "Bash", "input": {"command": "ls"}}"#).unwrap();
 //! let [name, input] = document.root().pick(["name", "input"]);
@@ -10,6 +10,11 @@
 //! assert_eq!(input.get("command").string().as_deref(), Some("ls"));
 //! assert_eq!(input.get("timeout").integer(), None);
 //! ```
+//!
+//! This is a crate of its own so that WebAssembly builds can optimise it for speed and the rest of core for size.
+//! There, a function that is generic or inlined would be compiled as part of its caller.
+
+#![forbid(unsafe_code)]
 
 mod outline;
 mod strings;
@@ -18,7 +23,7 @@ mod write;
 use std::borrow::Cow;
 
 pub use outline::MAX_DEPTH;
-pub(crate) use outline::{Extent, Mark, Outline};
+pub use outline::{Extent, Mark, Outline};
 pub use write::{is_valid, quote, write};
 
 /// JSON text with its outline.
@@ -59,7 +64,7 @@ pub struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub(crate) fn new(raw: &'a str, marks: &'a [Mark]) -> Self {
+    pub fn new(raw: &'a str, marks: &'a [Mark]) -> Self {
         Self { raw, marks }
     }
 
@@ -100,7 +105,7 @@ impl<'a> Json<'a> {
     }
 
     /// A string's content. Half of a surrogate pair becomes U+FFFD.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn str(self) -> Option<Cow<'a, str>> {
         let literal = self.literal()?;
         Some(if has_escape(literal) { strings::unescape(self.raw).text.into() } else { literal.into() })
@@ -111,7 +116,7 @@ impl<'a> Json<'a> {
     }
 
     /// A string's content, or `""` for anything else.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn text(self) -> Cow<'a, str> {
         self.str().unwrap_or_default()
     }
@@ -152,12 +157,18 @@ impl<'a> Json<'a> {
     #[inline(always)]
     pub fn pick<const N: usize>(self, keys: [&str; N]) -> [Self; N] {
         let mut values = [Self::default(); N];
+        self.pick_into(&keys, &mut values);
+        values
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    fn pick_into(self, keys: &[&str], values: &mut [Self]) {
         for (key, value) in self.members() {
             if let Some(index) = keys.iter().position(|wanted| *wanted == key) {
                 values[index] = value;
             }
         }
-        values
     }
 
     /// An object's keys and values, in the order written.
@@ -173,7 +184,7 @@ impl<'a> Json<'a> {
     }
 
     /// How many bytes into `outer` this value starts, if it is part of it.
-    pub(crate) fn offset_in(self, outer: Self) -> Option<usize> {
+    pub fn offset_in(self, outer: Self) -> Option<usize> {
         self.raw.as_ptr().addr().checked_sub(outer.raw.as_ptr().addr()).filter(|&offset| offset < outer.raw.len())
     }
 

@@ -12,7 +12,7 @@ const BLOCK: usize = 64;
 
 /// One of `{ } [ ] : ,` outside a string.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Mark {
+pub struct Mark {
     pub at: u32,
     /// For an opening bracket, how many marks later it closes; otherwise 0.
     pub span: u32,
@@ -20,7 +20,7 @@ pub(crate) struct Mark {
 
 /// How far a scan got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extent {
+pub enum Extent {
     Complete { len: usize, newlines: u32 },
     Unfinished,
     Broken,
@@ -29,7 +29,7 @@ pub(crate) enum Extent {
 
 /// The scan of one value. It can be continued as more of the value arrives.
 #[derive(Default)]
-pub(crate) struct Outline {
+pub struct Outline {
     pub marks: Vec<Mark>,
     /// Index in `marks` of each bracket that is still open.
     open: Vec<u32>,

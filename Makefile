@@ -42,10 +42,14 @@ dist-wheel: extension
 	@$(NEED) python
 	python -m build --wheel --no-isolation --outdir dist
 
+# The second packing drops the build script, which only an install from git needs and npm would warn about.
 dist-node: extension
-	npm pack --loglevel warn --pack-destination dist
+	npm pack --silent --pack-destination dist
+	@cd dist && rm -rf package && tar -xzf sqlite-toolcalls-$(VERSION).tgz
+	@cd dist/package && npm pkg delete scripts && npm pack --silent --pack-destination .. >/dev/null
+	@rm -r dist/package
 
-test: test-rust test-sql
+test: test-rust test-sql test-packages
 
 test-rust:
 	@$(NEED) patch

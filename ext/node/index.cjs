@@ -2,7 +2,7 @@
 // function.
 
 const { existsSync, readFileSync, readdirSync } = require("node:fs");
-const { join, sep } = require("node:path");
+const { join, resolve, sep } = require("node:path");
 const { LIBRARY } = require("./library.cjs");
 
 const SCRIPTS = join(__dirname, "../../sql");
@@ -36,7 +36,7 @@ const inTransaction = (db) => db.inTransaction ?? db.isTransaction;
 
 function run(db, name) {
   if (inTransaction(db))
-    throw new Error(`The script '${name}' has a transaction of its own. Commit or roll back first.`);
+    throw new Error(`The script '${name}' cannot run inside a transaction. Commit or roll back first.`);
   try {
     db.exec(script(name));
   } catch (error) {
@@ -47,9 +47,12 @@ function run(db, name) {
 
 function ingest(db, ...paths) {
   run(db, "schema");
-  const addSource = db.prepare("INSERT OR IGNORE INTO sources(path) VALUES (?)");
-  for (const path of paths) addSource.run(path);
+  const addSource = db.prepare("INSERT INTO sources(path) VALUES (?)");
+  // The next run may start in another folder.
+  for (const path of paths) addSource.run(path.startsWith("~") ? path : resolve(path));
   run(db, "ingest");
+  const unreadable = db.prepare("SELECT source, message FROM ingest_problems WHERE kind = 'unreadable'").all();
+  return Object.fromEntries(unreadable.map(({ source, message }) => [source, message]));
 }
 
 module.exports = { getLoadablePath, ingest, load, run, script };

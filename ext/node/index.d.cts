@@ -22,5 +22,8 @@ export function script(name: string): string;
 /** Runs a bundled script for its effect. If it fails, its transaction is rolled back. */
 export function run(db: Database, name: string): void;
 
-/** Creates the archive if need be, adds `paths` to its sources, and reads what has changed in all of them. */
-export function ingest(db: Database, ...paths: string[]): void;
+/**
+ * Creates the archive if need be, adds `paths` to its sources, and reads what has changed in all of them.
+ * Returns the paths that could not be read, each with the reason.
+ */
+export function ingest(db: Database, ...paths: string[]): Record<string, string>;

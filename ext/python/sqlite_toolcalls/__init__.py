@@ -64,7 +64,7 @@ def script(name: str) -> str:
 def run(connection: Connection, name: str) -> None:
     """Runs a bundled script for its effect. If it fails, its transaction is rolled back."""
     if connection.in_transaction:
-        raise RuntimeError(f"The script {name!r} has a transaction of its own. Commit or roll back first.")
+        raise RuntimeError(f"The script {name!r} cannot run inside a transaction. Commit or roll back first.")
     try:
         if hasattr(connection, "executescript"):
             connection.executescript(script(name))
@@ -76,11 +76,19 @@ def run(connection: Connection, name: str) -> None:
         raise
 
 
-def ingest(connection: Connection, *paths: str | os.PathLike[str]) -> None:
-    """Creates the archive if need be, adds `paths` to its sources, and reads what has changed in all of them."""
+def ingest(connection: Connection, *paths: str | os.PathLike[str]) -> dict[str, str]:
+    """Creates the archive if need be, adds `paths` to its sources, and reads what has changed in all of them.
+
+    Returns the paths that could not be read, each with the reason.
+    """
     run(connection, "schema")
-    for path in paths:
-        connection.execute("INSERT OR IGNORE INTO sources(path) VALUES (?)", (os.fspath(path),))
+    for path in map(Path, paths):
+        # The next run may start in another folder.
+        source = path if str(path).startswith("~") else path.absolute()
+        connection.execute("INSERT INTO sources(path) VALUES (?)", (str(source),))
     if connection.in_transaction:  # sqlite3 opens one for an INSERT.
         connection.execute("COMMIT")
     run(connection, "ingest")
+    rows = connection.execute("SELECT source, message FROM ingest_problems WHERE kind = 'unreadable'")
+    # The caller may have set a row factory that makes dicts.
+    return dict((row["source"], row["message"]) if isinstance(row, dict) else row for row in rows)

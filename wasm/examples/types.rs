@@ -2,6 +2,7 @@
 
 use toolcalls_core::{
     Format,
+    live::EventStats,
     model::{Basis, Kind, Media, Operation, ProblemKind, Role, Status, Todo},
     shell::ShellCommand,
     tables::{self, Column, Table, Type},
@@ -23,7 +24,7 @@ fn main() {
     declare!(Format, Kind, Status, Basis, Operation, Role, ProblemKind, Media, Todo);
     declare!(BashInput, ReadInput, EditInput, WriteInput, GrepInput, TaskInput, TodoWriteInput, Fallback);
     declare!(ToolData, Shape, Output);
-    declare!(BlockType, AssistantBlock, ContentType, DisplayChunk, ShellCommand);
+    declare!(BlockType, AssistantBlock, ContentType, DisplayChunk, EventStats, ShellCommand);
     for table in tables::ALL {
         let fields: String = table.columns().map(field).collect();
         println!("\n/** A row of `{}`. */\nexport interface {} {{\n{fields}}}", table.name, row_name(table));

@@ -4,18 +4,7 @@ export type { Input } from "./input.js";
 export * from "./protocol.js";
 export * from "./reader.js";
 export * from "./render.js";
-export {
-  fileChanges,
-  type Options,
-  type TableFunction,
-  type TableOptions,
-  tokenUsage,
-  toolCalls,
-  transcriptEvents,
-  transcriptFormat,
-  transcriptMessages,
-  transcriptProblems,
-  transcriptSessions,
-} from "./tables.js";
+export * from "./stream.js";
+export * from "./tables.js";
 export * from "./text.js";
 export type * from "./types.js";

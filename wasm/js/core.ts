@@ -11,8 +11,6 @@ export const whenReady: Promise<void> = new Promise((resolve) => {
   announce = resolve;
 });
 
-export const isReady = (): boolean => source !== undefined;
-
 export function supply(module: () => WebAssembly.Module): void {
   source ??= module;
   announce();

@@ -2,7 +2,7 @@
 
 import { type Owned, own, run } from "./core.js";
 import type { Api } from "./generated/core.js";
-import { Feed, type Input, object, optionsJson, string } from "./input.js";
+import { bytes, Feed, type Input, object, optionsJson, string } from "./input.js";
 import type { Options } from "./tables.js";
 import type { Tables } from "./types.js";
 
@@ -16,6 +16,13 @@ export type Batch<Selected extends Selection> = {
     ? Pick<Tables[Table], Column>[]
     : Tables[Table][];
 };
+
+export interface FileOptions {
+  /** Whether no file follows, so that its rows need not wait for what a later one might add. */
+  last?: boolean;
+  /** Reads a file that the agent keeps beside this one, such as a large output. If it throws, there is none. */
+  readSideFile?: (path: string) => Input | null | undefined;
+}
 
 type Reader = InstanceType<Api["Reader"]>;
 
@@ -33,14 +40,15 @@ export class TranscriptReader<const Selected extends Selection> {
     this.#tables = Object.keys(JSON.parse(JSON.stringify(tables ?? {})));
   }
 
-  /**
-   * Ends the file being read and starts the next. `path` becomes its rows' `source`.
-   * Say which is `last`, so that its rows need not wait for what a later file might add.
-   */
-  startFile(path: string, { last = false }: { last?: boolean } = {}): void {
+  /** Ends the file being read and starts the next. `path` becomes its rows' `source`. */
+  startFile(path: string, { last = false, readSideFile }: FileOptions = {}): void {
+    const readBytes = (side: string) => {
+      const content = readSideFile?.(side);
+      return content == null ? undefined : bytes("a side file", content);
+    };
     this.#reader.use("startFile", (reader) => {
       for (const window of this.#feed.rest()) reader.push(window);
-      reader.start(string("path", path), last);
+      reader.start(string("path", path), last, readBytes);
       this.#hasStarted = true;
     });
   }

@@ -2,7 +2,7 @@
 
 import { run } from "./core.js";
 import { bytes, type Input, optionsJson, refuse } from "./input.js";
-import type { ToolCall, ToolData, TranscriptMessage } from "./types.js";
+import type { Format, ToolCall, ToolData, TranscriptMessage } from "./types.js";
 
 export interface RenderOptions {
   layout?: "unified" | "split";
@@ -18,6 +18,7 @@ export interface RenderOptions {
 
 export interface PageOptions extends RenderOptions {
   title?: string;
+  format?: Format;
 }
 
 /** A message as an application stores it, in the archive's `messages` table. */
@@ -59,9 +60,12 @@ export function renderTranscript(rows: readonly MessageLike[], options?: RenderO
   return run("renderTranscript", (api) => api.render_transcript(json("rows", rows), optionsJson(options)));
 }
 
-/** A conversation as a whole HTML file to share, redacted unless asked otherwise. */
-export function renderPage(rows: readonly MessageLike[], options?: PageOptions): string {
-  return run("renderPage", (api) => api.render_page(json("rows", rows), optionsJson(options)));
+/** A transcript, or rows of its messages, as a whole HTML file to share. It is redacted unless asked otherwise. */
+export function transcriptHtml(transcript: Input | readonly MessageLike[], options?: PageOptions): string {
+  return run("transcriptHtml", (api) => {
+    const content = Array.isArray(transcript) ? json("rows", transcript) : bytes("transcript", transcript as Input);
+    return api.transcript_html(content, optionsJson(options));
+  });
 }
 
 /** The text of `toolcalls/style.css`. */

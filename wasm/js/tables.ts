@@ -2,7 +2,7 @@
 
 import { run } from "./core.js";
 import { bytes, Feed, type Input, object, optionsJson } from "./input.js";
-import type { Format, Tables } from "./types.js";
+import type { EventStats, Format, Tables } from "./types.js";
 
 export interface Options {
   /** Otherwise recognised from the content. */
@@ -32,7 +32,7 @@ export interface TableFunction<Row> {
   (transcript: Input | null, options?: Options): Row[];
 }
 
-export function readTable<Table extends keyof Tables>(
+function readTable<Table extends keyof Tables>(
   name: string,
   table: Table,
   transcript: Input | null,
@@ -84,4 +84,9 @@ export const transcriptProblems = tableFunction("transcriptProblems", "transcrip
 export function transcriptFormat(transcript: Input | null): Format | null {
   const format = run("transcriptFormat", (api) => api.transcript_format(bytes("transcript", transcript)));
   return (format as Format | undefined) ?? null;
+}
+
+/** How many events a transcript has of each role, and how many calls of each tool. */
+export function eventStats(transcript: Input | null, options?: Options): EventStats {
+  return JSON.parse(run("eventStats", (api) => api.event_stats(bytes("transcript", transcript), optionsJson(options))));
 }

@@ -93,6 +93,17 @@ export type DisplayChunk = {
    */
   tool_name: string | null;
 };
+export type EventStats = {
+  /**
+   * Every role is listed, also at 0.
+   */
+  event_counts: Record<Role, number>;
+  /**
+   * In order of first use.
+   */
+  tools_used: Record<string, number>;
+  total_events: number;
+};
 export type ShellCommand = {
   /**
    * The command's place in the text, from 1. A command comes before those substituted into it.

@@ -4,10 +4,13 @@
 //! tells it from a trap.
 
 mod diff;
+mod live;
 mod protocol;
 mod reader;
 mod render;
 mod rows;
+mod selection;
+mod side_files;
 
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;

@@ -1,15 +1,14 @@
 //! The transcript tables: any of them from one pass over content, or over several files in turn.
 
-use js_sys::Array;
+use js_sys::{Array, Function};
 use toolcalls_core::{
     Needs, Once, Options, Origin, Parser,
     json::{Json, with_parsed},
     model::{Problem, Row},
-    tables::{self, Column, Table},
 };
 use wasm_bindgen::prelude::*;
 
-use crate::rows::Rows;
+use crate::{selection::Selection, side_files};
 
 #[wasm_bindgen]
 pub fn transcript_format(transcript: &[u8]) -> Option<String> {
@@ -17,51 +16,14 @@ pub fn transcript_format(transcript: &[u8]) -> Option<String> {
 }
 
 #[wasm_bindgen]
+pub fn event_stats(transcript: &[u8], options: &str) -> Result<String, String> {
+    let stats = toolcalls_core::live::event_stats(transcript, &Options::parse(options)?);
+    Ok(stats.map_err(|refusal| refusal.message)?.to_json())
+}
+
+#[wasm_bindgen]
 pub fn is_side_file(path: &str) -> bool {
     toolcalls_core::is_side_file(path)
-}
-
-/// A table and the columns wanted of it.
-pub struct Selection {
-    table: &'static Table,
-    columns: Vec<&'static Column>,
-}
-
-impl Selection {
-    /// `names` is an array of column names, or `true` for all.
-    fn new(table: &str, names: Json) -> Result<Self, String> {
-        let known_tables = || list(&mut tables::ALL.iter().map(|table| table.name));
-        let table = tables::ALL
-            .into_iter()
-            .find(|known| known.name == table)
-            .ok_or_else(|| format!("unknown table {table}; the tables are {}", known_tables()))?;
-        if names.raw() == "true" {
-            return Ok(Self { table, columns: table.columns().collect() });
-        }
-        if !names.is_array() {
-            return Err(format!("columns must be an array of names, not {}", names.raw()));
-        }
-        let column = |name: Json| {
-            table.columns().find(|column| column.name == name.text()).ok_or_else(|| {
-                let known = list(&mut table.columns().map(|column| column.name));
-                format!("unknown column {}; the columns of {} are {known}", name.raw(), table.name)
-            })
-        };
-        Ok(Self { table, columns: names.items().map(column).collect::<Result<_, _>>()? })
-    }
-
-    /// The array of those of `rows` that are this table's.
-    pub fn convert(&self, rows: &[Row]) -> Result<JsValue, JsValue> {
-        let mut converted = Rows::default();
-        for row in rows.iter().filter(|row| self.table.holds(row)) {
-            converted.add(self.columns.iter().map(|column| (column.name, column.get(row))));
-        }
-        converted.finish()
-    }
-}
-
-fn list(names: &mut dyn Iterator<Item = &str>) -> String {
-    names.collect::<Vec<_>>().join(", ")
 }
 
 #[wasm_bindgen]
@@ -84,9 +46,8 @@ impl Reader {
         let select = |tables: Json| tables.members().map(|(table, names)| Selection::new(&table, names)).collect();
         let selections: Result<Vec<_>, _> = with_parsed(tables, select);
         let selections = selections?;
-        let needs = selections.iter().map(|selection| selection.table.needs(selection.columns.iter().copied()));
         Ok(Self {
-            needs: needs.collect(),
+            needs: selections.iter().map(Selection::needs).collect(),
             selections,
             options: Options::parse(options)?,
             parser: None,
@@ -97,12 +58,18 @@ impl Reader {
     }
 
     /// Ends the transcript being read and starts the next, which is content unless it has a path.
-    pub fn start(&mut self, path: Option<String>, is_last: bool) -> Result<(), String> {
+    pub fn start(
+        &mut self,
+        path: Option<String>,
+        is_last: bool,
+        read_side_file: Option<Function>,
+    ) -> Result<(), String> {
         self.feed(None)?;
         if is_last {
             self.once.start_last_transcript();
         }
-        let origin = Origin { source: path.clone(), full_path: path.clone(), neighbours: None };
+        let neighbours = path.clone().zip(read_side_file).map(|(path, read)| side_files::beside(path, read));
+        let origin = Origin { source: path.clone(), full_path: path.clone(), neighbours };
         self.parser = Some(Parser::new(&self.options, self.needs, origin));
         self.path = path;
         Ok(())
@@ -121,7 +88,7 @@ impl Reader {
     /// The rows not yet taken, as an array for each table.
     pub fn take(&mut self) -> Result<Array, JsValue> {
         let rows = std::mem::take(&mut self.ready);
-        self.selections.iter().map(|selection| selection.convert(&rows)).collect()
+        self.selections.iter().map(|selection| selection.convert(&mut rows.iter())).collect()
     }
 
     /// `None` is the end of the transcript.

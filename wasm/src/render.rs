@@ -29,8 +29,9 @@ pub fn render_transcript(rows: &[u8], options: &str) -> Result<String, String> {
 }
 
 #[wasm_bindgen]
-pub fn render_page(rows: &[u8], options: &str) -> Result<String, String> {
-    draw(render::page, rows, options)
+pub fn transcript_html(transcript: &[u8], options: &str) -> Result<String, String> {
+    let options = Options::parse(options)?;
+    render::page(&render::rows(transcript, &options).map_err(|refusal| refusal.message)?, &options)
 }
 
 fn draw(render: fn(&str, &Options) -> Result<String, String>, input: &[u8], options: &str) -> Result<String, String> {

@@ -31,7 +31,6 @@ pub struct TranscriptStream {
     screen: Screen,
     default_time: Option<Time>,
     stats: EventStats,
-    /// The calls and messages that can no longer change.
     settled: Vec<Row>,
     skipped: Vec<Row>,
     has_ended: bool,
@@ -94,9 +93,19 @@ impl TranscriptStream {
 
     /// The rows of `transcript_messages` as they stand.
     pub fn messages(&self) -> Vec<&Row> {
-        let mut rows: Vec<_> = self.settled.iter().chain(self.parser.held_rows()).collect();
+        let mut rows: Vec<_> = self.settled.iter().chain(self.unsettled()).collect();
         rows.sort_by_key(|row| row.place.seq);
         rows
+    }
+
+    /// Those of the messages that can no longer change, in no order. The list only grows.
+    pub fn settled(&self) -> &[Row] {
+        &self.settled
+    }
+
+    /// The other messages.
+    pub fn unsettled(&self) -> impl Iterator<Item = &Row> {
+        self.parser.held_rows()
     }
 
     pub fn stats(&self) -> &EventStats {

@@ -9,10 +9,13 @@ use crate::{
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct EventStats {
     /// Every role is listed, also at 0.
+    #[cfg_attr(feature = "typescript", ts(type = "Record<Role, number>"))]
     event_counts: Map<&'static str, u64>,
     /// In order of first use.
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, number>"))]
     tools_used: Map<String, u64>,
     total_events: u64,
 }

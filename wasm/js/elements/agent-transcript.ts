@@ -1,5 +1,6 @@
 import type { Input } from "../input.js";
 import { type MessageLike, type RenderOptions, renderTranscript } from "../render.js";
+import type { TranscriptStream } from "../stream.js";
 import { transcriptMessages } from "../tables.js";
 import { Canvas } from "./canvas.js";
 import { callId, type Slice, slice } from "./parts.js";
@@ -11,6 +12,8 @@ const GUESSED_HEIGHT = 72;
 const NEAR = "1500px";
 /** A conversation of up to this many parts is drawn whole, so that the browser can search and print it. */
 const FEW_PARTS = 8;
+/** Milliseconds over which a stream's events are gathered into one drawing. */
+const STREAM_INTERVAL = 30;
 
 /** A stretch of the conversation, which is an empty box of the same height while it is far from the screen. */
 class Part {
@@ -58,6 +61,8 @@ export class AgentTranscriptElement extends View {
   #read: () => readonly MessageLike[] = () => [];
   #rows: readonly MessageLike[] | undefined;
   #transcript: Input | null = null;
+  #stream: TranscriptStream | null = null;
+  #unsubscribe: (() => void) | undefined;
   #sliced: readonly MessageLike[] | undefined;
 
   /** Rows of `transcriptMessages` or `toolCalls`. Setting it again redraws only the rows that are other objects. */
@@ -78,6 +83,26 @@ export class AgentTranscriptElement extends View {
   set transcript(transcript: Input | null) {
     this.#show(() => transcriptMessages(transcript));
     this.#transcript = transcript;
+  }
+
+  /** A stream to follow, instead of `messages`. */
+  get stream(): TranscriptStream | null {
+    return this.#stream;
+  }
+
+  set stream(stream: TranscriptStream | null) {
+    this.#show(() => stream?.messages() ?? []);
+    this.#stream = stream;
+    this.#follow();
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#follow();
+  }
+
+  disconnectedCallback(): void {
+    this.#follow();
   }
 
   /** Scrolls to the call with this `tool_use_id` and unfolds it. Returns whether there is one. */
@@ -109,8 +134,20 @@ export class AgentTranscriptElement extends View {
   #show(read: () => readonly MessageLike[]): void {
     this.#read = read;
     this.#rows = this.#sliced = undefined;
-    this.#transcript = null;
+    this.#transcript = this.#stream = null;
+    this.#follow();
     this.update();
+  }
+
+  /** Listens only while in the document, so that a stream does not keep a removed element alive. */
+  #follow(): void {
+    const reread = () => {
+      this.#rows = undefined;
+      this.update(() => new Promise((resolve) => setTimeout(resolve, STREAM_INTERVAL)));
+    };
+    this.#unsubscribe?.();
+    this.#unsubscribe = this.isConnected ? this.#stream?.subscribe(reread) : undefined;
+    if (this.#stream) this.#rows = undefined;
   }
 
   #arrange(slices: Slice[]): void {

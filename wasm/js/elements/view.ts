@@ -1,6 +1,6 @@
 /** What the elements share: a styled shadow root, options from attributes, and one drawing per batch of changes. */
 
-import { isReady, whenReady } from "../core.js";
+import { whenReady } from "../core.js";
 import { type RenderOptions, stylesheet } from "../render.js";
 
 /** On a server there is no DOM, and nothing is defined. */
@@ -54,8 +54,8 @@ export abstract class View extends Base {
 
   protected abstract draw(options: RenderOptions): void;
 
-  protected update(): void {
-    this.#drawing ??= (isReady() ? Promise.resolve() : whenReady).then(() => {
+  protected update(when?: () => Promise<unknown>): void {
+    this.#drawing ??= whenReady.then(when).then(() => {
       this.#drawing = undefined;
       this.drawNow();
     });

@@ -84,5 +84,5 @@ lint-scripts:
 	shellcheck .ci/* $$(git ls-files '*.sh')
 	actionlint
 
-# The WASM package adds `serve`, and its own parts of `dist`, `test` and `lint`.
--include wasm/*.mk
+# The WASM package and the viewer add `serve`, and their own parts of `dist`, `test` and `lint`.
+-include wasm/*.mk demo/viewer/viewer.mk

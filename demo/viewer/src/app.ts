@@ -1,0 +1,124 @@
+/** The whole page, drawn from a source and a route. */
+
+import { button, h, icon, show } from "./dom";
+import { currentRoute, href, type Route } from "./route";
+import type { Listener, Source, Summary } from "./source";
+import { type Open, welcome } from "./views/opening";
+import { empty } from "./views/parts";
+import { problemsPage } from "./views/problems";
+import { SessionPage } from "./views/session";
+import { Sidebar } from "./views/sidebar";
+import { title } from "./words";
+
+/** While a source is being read, the page is drawn again at most this often. */
+const REDRAW_MS = 250;
+const NAME = "toolcalls viewer";
+
+export class App implements Listener {
+  readonly #main = h("main", { tabindex: -1 });
+  readonly #progress = h("progress", { "aria-label": "Reading" });
+  readonly #alert = h("div", { class: "alert", role: "alert" });
+  readonly #back = h("a", { class: "back", href: href({}) }, icon("back"), "Sessions");
+  readonly #skip = button("skip", () => this.#main.focus(), "Skip to the session");
+  #opened: { source: Source; sidebar: Sidebar; firstSession?: string } | undefined;
+  #page: SessionPage | undefined;
+  #route = currentRoute();
+  #timer: number | undefined;
+
+  constructor(private readonly open: Open) {
+    addEventListener("keydown", (event) => this.#onKey(event));
+  }
+
+  use(source: Source | null): void {
+    this.#opened?.source.close();
+    this.#opened = source ? { source, sidebar: new Sidebar(source, this.open) } : undefined;
+    this.#page = undefined;
+    this.go(currentRoute());
+  }
+
+  go(route: Route): void {
+    if (route.session !== this.#route.session || route.tab === "problems") scrollTo(0, 0);
+    this.#route = route;
+    show(this.#alert);
+    this.#draw();
+  }
+
+  changed(): void {
+    const progress = this.#opened?.source.progress ?? null;
+    this.#progress.value = progress ?? 1;
+    if (progress === null || !this.#page?.hasRows) this.#draw();
+    else this.#timer ??= setTimeout(() => this.#draw(), REDRAW_MS);
+  }
+
+  failed(error: unknown): void {
+    const message = error instanceof Error ? error.message : String(error);
+    show(
+      this.#alert,
+      icon("warning"),
+      h("p", {}, message),
+      button({}, () => show(this.#alert), "Dismiss"),
+    );
+    this.#draw();
+  }
+
+  #draw(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (!this.#opened) {
+      show(document.body, welcome(this.open), this.#alert);
+      return;
+    }
+    const { source, sidebar } = this.#opened;
+    const { sessions } = source;
+    this.#opened.firstSession ??= sessions[0]?.session_id;
+    const id = this.#route.tab === "problems" ? null : (this.#route.session ?? this.#opened.firstSession);
+    const session = sessions.find(({ session_id }) => session_id === id);
+
+    // A narrow screen has room for the list or for a page.
+    const hasChosen = this.#route.session || this.#route.tab || sessions.length === 0;
+    document.body.dataset.pane = hasChosen ? "page" : "list";
+    document.title = session ? `${title(session)} · ${NAME}` : NAME;
+    this.#back.hidden = sessions.length === 0;
+    this.#progress.value = source.progress ?? 1;
+    show(
+      document.body,
+      this.#skip,
+      sidebar.element,
+      this.#main,
+      source.progress !== null && this.#progress,
+      this.#alert,
+    );
+    sidebar.draw(sessions, session, this.#route);
+    if (session) this.#drawSession(source, session);
+    else {
+      this.#page = undefined;
+      show(this.#main, this.#back, this.#otherPage(source));
+    }
+  }
+
+  #drawSession(source: Source, summary: Summary): void {
+    const id = summary.session_id;
+    if (this.#page?.id !== id) this.#page = new SessionPage(id, (error) => this.failed(error));
+    show(this.#main, this.#back, this.#page.element);
+    this.#page.draw({ summary, contents: source.contents(id), route: this.#route }, source.problems);
+  }
+
+  #otherPage({ name, problems, progress, sessions }: Source): HTMLElement {
+    if (this.#route.tab === "problems") return problemsPage(problems);
+    if (progress !== null) return empty("Reading…", name);
+    if (sessions.length > 0) return empty("No such session", `${name} does not hold the session that this link names.`);
+    return problems.length > 0
+      ? problemsPage(problems, `No session was found in ${name}`)
+      : empty("No sessions", `${name} is empty.`);
+  }
+
+  /** `/` finds in the session, and Ctrl-K or ⌘K in all of them. */
+  #onKey(event: KeyboardEvent): void {
+    const isTyping = event.target instanceof HTMLInputElement && event.target.type === "search";
+    const hasModifier = event.ctrlKey || event.metaKey;
+    if (event.key === "/" && !isTyping && !hasModifier) this.#page?.focusFind();
+    else if (event.key === "k" && hasModifier) this.#opened?.sidebar.focusSearch();
+    else return;
+    event.preventDefault();
+  }
+}

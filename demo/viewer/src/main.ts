@@ -1,0 +1,50 @@
+/** Starts the viewer: on the server's archive if it has one, and otherwise on a page that asks for files. */
+
+import "toolcalls/slim/element";
+import { init } from "toolcalls/slim";
+import wasmUrl from "toolcalls/toolcalls.wasm?url";
+import { App } from "./app";
+import { currentRoute, replaceRoute } from "./route";
+import { openArchive } from "./sources/archive";
+import { FileSource } from "./sources/files";
+import { dropped, type Selection } from "./sources/picking";
+
+// It is compiled once, for the page, which draws, and for the workers, which parse.
+const ready = WebAssembly.compileStreaming(fetch(wasmUrl)).then((wasm) => init(wasm).then(() => wasm));
+const app = new App(open);
+
+async function open(pick: () => Selection | Promise<Selection>): Promise<void> {
+  try {
+    const selection = await pick();
+    if (selection.transcripts.length === 0)
+      throw new Error("Nothing there is a transcript: no .jsonl, .json or .jsonl.zst file was found.");
+    replaceRoute({});
+    app.use(new FileSource({ ...selection, wasm: await ready }, app));
+  } catch (error) {
+    app.failed(error);
+  }
+}
+
+function acceptDrops(): void {
+  const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes("Files");
+  const showTarget = (isShown: boolean) => document.body.classList.toggle("dragging", isShown);
+  addEventListener("dragover", (event) => {
+    if (hasFiles(event) && showTarget(true)) event.preventDefault();
+  });
+  addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || showTarget(false));
+  addEventListener("drop", (event) => {
+    showTarget(false);
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    open(() => dropped(event.dataTransfer as DataTransfer));
+  });
+}
+
+addEventListener("hashchange", () => app.go(currentRoute()));
+try {
+  const [archive] = await Promise.all([openArchive(app), ready]);
+  app.use(archive);
+  acceptDrops();
+} catch (error) {
+  app.failed(error);
+}

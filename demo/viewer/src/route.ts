@@ -1,0 +1,20 @@
+/** What is on the screen, kept in the URL's fragment so that links, reloading and the back button work. */
+
+const KEYS = ["session", "tab", "find", "tool", "status", "row"] as const;
+
+/** `row` is the `uuid` of a call to scroll to. The tab `problems` belongs to no session. */
+export type Route = { readonly [Key in (typeof KEYS)[number]]?: string };
+
+export function currentRoute(): Route {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  return Object.fromEntries(KEYS.map((key) => [key, fields.get(key) || undefined]));
+}
+
+export function href(route: Route): string {
+  return `#${new URLSearchParams(KEYS.flatMap((key) => (route[key] ? [[key, route[key]]] : [])))}`;
+}
+
+/** Goes there without a new entry in the history. */
+export function replaceRoute(route: Route): void {
+  location.replace(href(route));
+}

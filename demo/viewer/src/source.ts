@@ -1,0 +1,74 @@
+/** What the views know of where sessions come from: files read in this browser, or the server's archive. */
+
+import type { FileChange, TokenUsage, ToolCall, TranscriptMessage, TranscriptProblem } from "toolcalls/slim";
+
+export interface Source {
+  readonly name: string;
+  /** How much of what is being read has been, from 0 to 1. It is `null` when nothing is. */
+  readonly progress: number | null;
+  /** The latest first. */
+  readonly sessions: readonly Summary[];
+  readonly problems: readonly Problem[];
+  /** What has been read of a session so far. It is another object whenever that has changed. */
+  contents(sessionId: string): Contents;
+  /** The best or latest rows, of all sessions, that hold every word of `text`. */
+  search(text: string): Promise<Hit[]>;
+  close(): void;
+}
+
+export interface Listener {
+  changed(): void;
+  failed(error: unknown): void;
+}
+
+export interface Summary {
+  session_id: string;
+  format: string | null;
+  title: string | null;
+  first_user_message: string | null;
+  latest_agent_message: string | null;
+  cwd: string | null;
+  git_branch: string | null;
+  created_at: string | null;
+  updated_at: string | null;
+  calls: number;
+  failures: number;
+}
+
+export interface Contents {
+  /** In the order of the conversation. */
+  rows: readonly Row[];
+  changes: readonly Change[];
+  usage: readonly Usage[];
+  isComplete: boolean;
+}
+
+/** A message. A call's also has the columns that say what its `tools` does not. */
+export type Row = Omit<TranscriptMessage, "line" | "format" | "prompt_uuid"> & Partial<Omit<ToolCall, "format">>;
+
+export const CHANGE_COLUMNS = [
+  "session_id",
+  "call_key",
+  "file_path",
+  "moved_to",
+  "cwd",
+  "operation",
+  "diff",
+  "diff_basis",
+  "lines_added",
+  "lines_removed",
+  "created_at",
+] as const;
+
+export type Change = Pick<FileChange, (typeof CHANGE_COLUMNS)[number]>;
+export type Usage = TokenUsage;
+export type Problem = Pick<TranscriptProblem, "source" | "line" | "kind" | "message">;
+
+export interface Hit extends Pick<Row, "uuid" | "created_at"> {
+  session_id: string;
+  /** `prompt`, `reply`, `thinking`, or the name of a tool. */
+  found_in: string;
+  excerpt: string;
+}
+
+export const MAX_HITS = 100;

@@ -1,0 +1,69 @@
+/** The ways to name files: dropping them, choosing them, and the sample. Each gives them in the order of a scan. */
+
+import { isSideFile } from "toolcalls/slim";
+import { count } from "../words";
+
+export interface Picked {
+  /** From the folder that was picked, if one was. */
+  path: string;
+  /** `null` if the browser may not open it. */
+  file: Blob | null;
+}
+
+export interface Selection {
+  name: string;
+  transcripts: Picked[];
+  /** With the files that an agent keeps beside its transcripts, such as large outputs. */
+  all: Picked[];
+}
+
+const TRANSCRIPT_NAME = /\.(jsonl|json|jsonl\.zst)$/;
+
+function selection(names: string[], all: Picked[]): Selection {
+  // A file that was picked itself is read whatever it is called.
+  const isCandidate = (path: string) => !path.includes("/") || TRANSCRIPT_NAME.test(path);
+  const transcripts = all.filter(({ path }) => isCandidate(path) && (all.length === 1 || !isSideFile(path)));
+  transcripts.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
+  return { name: names.length > 1 ? count(transcripts.length, "file") : (names[0] ?? ""), transcripts, all };
+}
+
+/** From an `<input type="file">`. */
+export function chosen(list: Iterable<File>): Selection {
+  const files = Array.from(list, (file) => ({ path: file.webkitRelativePath || file.name, file }));
+  return selection([...new Set(files.map(({ path }) => path.replace(/\/.*/s, "")))], files);
+}
+
+/** Call it within the drop event: the browser empties `transfer` after that. */
+export async function dropped(transfer: DataTransfer): Promise<Selection> {
+  const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (entries.length === 0) return chosen(transfer.files);
+  const files = await Promise.all(entries.map(filesOf));
+  return selection(
+    entries.map(({ name }) => name),
+    files.flat(),
+  );
+}
+
+async function filesOf(entry: FileSystemEntry): Promise<Picked[]> {
+  const path = entry.fullPath.slice(1);
+  if (entry.isFile) {
+    const file = new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [{ path, file: await file.catch(() => null) }];
+  }
+  const folder = (entry as FileSystemDirectoryEntry).createReader();
+  const nextEntries = () => new Promise<FileSystemEntry[]>((resolve, reject) => folder.readEntries(resolve, reject));
+  const found: Picked[][] = [];
+  for (let entries = await nextEntries(); entries.length > 0; entries = await nextEntries()) {
+    found.push(...(await Promise.all(entries.map(filesOf))));
+  }
+  return found.flat();
+}
+
+export async function sample(): Promise<Selection> {
+  const loaders = import.meta.glob<string>("../../../transcripts/**/*.jsonl", { query: "?raw", import: "default" });
+  const files = Object.entries(loaders).map(async ([path, load]) => ({
+    path: path.replaceAll("../", ""),
+    file: new Blob([await load()]),
+  }));
+  return selection(["Sample"], await Promise.all(files));
+}

@@ -1,0 +1,168 @@
+/** The conversation, whole or cut down to the rows that the filters let through. */
+
+import { button, h, onTyped, show } from "../dom";
+import { Query } from "../query";
+import { type Route, replaceRoute } from "../route";
+import type { Row } from "../source";
+import { count, number, time } from "../words";
+import { highlight } from "./highlight";
+import { empty, nothing, type Shown, searchField, searchInput, type Tab } from "./parts";
+
+const STATUS_NAMES = new Map([
+  ["success", "Succeeded"],
+  ["error", "Failed"],
+  ["denied", "Denied"],
+  ["interrupted", "Interrupted"],
+  ["pending", "Pending"],
+]);
+
+const filterKey = ({ find, tool, status }: Route) =>
+  find || tool || status ? JSON.stringify([find, tool, status]) : "";
+
+export class ConversationTab implements Tab {
+  readonly element = h("section", "tab conversation");
+  readonly #find = searchInput("Find in session");
+  readonly #tool = h("select", { "aria-label": "Tool" });
+  readonly #status = h("select", { "aria-label": "Status" });
+  readonly filters = h("div", { class: "filters", role: "search" }, searchField(this.#find), this.#tool, this.#status);
+  readonly #tally = h("span", { role: "status" });
+  readonly #notice = h(
+    "p",
+    "tally",
+    this.#tally,
+    button("link", () => this.#clear(), "Show everything"),
+  );
+  #transcript = transcriptElement();
+  #shown: Shown | undefined;
+  /** The `uuid` of a call to scroll to, once it has been read. */
+  #target: string | undefined;
+
+  constructor() {
+    onTyped(this.#find, () => this.#applyFilters());
+    this.#tool.onchange = this.#status.onchange = () => this.#applyFilters();
+  }
+
+  focusFind(): void {
+    this.#find.select();
+    this.#find.focus();
+  }
+
+  draw(shown: Shown): void {
+    const { contents, route } = shown;
+    const query = new Query(route.find ?? "");
+    if (route !== this.#shown?.route) this.#follow(route, query);
+    this.#shown = shown;
+    this.#listChoices(contents.rows, route);
+
+    const passes = (row: Row) =>
+      (!route.tool || row.tools?.name === route.tool) &&
+      (!route.status || row.tools?.status === route.status) &&
+      // The archive's search may find a row by a word that is spelled a little differently.
+      (row.uuid === route.row || query.matches(row));
+    const rows = contents.rows.filter(passes);
+    nameRepeatedCalls(contents.rows);
+    this.#transcript.messages = rows;
+    this.#tally.textContent = `${number(rows.length)} of ${count(contents.rows.length, "message")}`;
+    if (rows.length > 0) show(this.element, filterKey(route) && this.#notice, this.#transcript);
+    else if (contents.rows.length === 0)
+      show(this.element, nothing(contents, "No messages", "This session holds no prompt, reply or call."));
+    else
+      show(
+        this.element,
+        empty(
+          "No matches",
+          "Nothing in this session passes the filters.",
+          button({}, () => this.#clear(), "Show everything"),
+        ),
+      );
+
+    const target = this.#target ? rows.find(({ uuid }) => uuid === this.#target) : undefined;
+    if (target?.tools) this.#transcript.reveal(callId(target));
+    if (target) this.#target = undefined;
+  }
+
+  #follow(route: Route, query: Query): void {
+    this.#target = route.row;
+    if (this.#find.value.trim() !== (route.find ?? "")) this.#find.value = route.find ?? "";
+    if (filterKey(route) === filterKey(this.#shown?.route ?? {})) return;
+    // A new element forgets what the last search unfolded.
+    this.#transcript = transcriptElement();
+    highlight(this.#transcript, query);
+    scrollTo(0, 0);
+  }
+
+  #listChoices(rows: readonly Row[], { tool, status }: Route): void {
+    const calls = rows.flatMap((row) => row.tools ?? []);
+    setChoices(
+      this.#tool,
+      "All tools",
+      Map.groupBy(calls, (call) => call.name),
+      tool,
+      (name) => name,
+    );
+    setChoices(
+      this.#status,
+      "Any status",
+      Map.groupBy(calls, (call) => call.status),
+      status,
+      (name) => STATUS_NAMES.get(name) ?? name,
+    );
+  }
+
+  #applyFilters(): void {
+    const filters = { find: this.#find.value.trim(), tool: this.#tool.value, status: this.#status.value };
+    if (filterKey(filters)) replaceRoute({ session: this.#shown?.summary.session_id, ...filters });
+    else this.#clear();
+  }
+
+  /** Goes back to the whole conversation, at the first call that is on the screen. */
+  #clear(): void {
+    const top = this.filters.getBoundingClientRect().bottom;
+    const cards = [...(this.#transcript.shadowRoot?.querySelectorAll<HTMLElement>("[data-id]") ?? [])];
+    const id = cards.find((card) => card.getBoundingClientRect().bottom > top + 32)?.dataset.id;
+    const row = this.#shown?.contents.rows.find((row) => callId(row) === id);
+    replaceRoute({ session: this.#shown?.summary.session_id, row: row?.uuid });
+  }
+}
+
+/** The renderer has no clock and writes UTC. The rest of the page is in the reader's time, so these are too. */
+function transcriptElement(): HTMLElementTagNameMap["agent-transcript"] {
+  const element = h("agent-transcript");
+  const root = element.shadowRoot as ShadowRoot;
+  const localise = () => {
+    for (const stamp of root.querySelectorAll("time")) {
+      const local = time(stamp.dateTime, "dayAndMinute");
+      if (local && stamp.textContent !== local) stamp.textContent = local;
+    }
+  };
+  new MutationObserver(localise).observe(root, { childList: true, subtree: true });
+  return element;
+}
+
+const callId = (row: Row) => row.tool_use_id ?? row.tools?.tool_use_id ?? "";
+
+/** Some agents use an id again in every turn. A call can only be scrolled to by one that is its own. */
+function nameRepeatedCalls(rows: readonly Row[]): void {
+  const taken = new Set<string>();
+  for (const row of rows) {
+    if (row.tools && taken.has(callId(row))) row.tool_use_id = row.uuid;
+    taken.add(callId(row));
+  }
+}
+
+function setChoices(
+  select: HTMLSelectElement,
+  all: string,
+  groups: Map<string, unknown[]>,
+  chosen: string | undefined,
+  label: (value: string) => string,
+): void {
+  if (chosen && !groups.has(chosen)) groups.set(chosen, []);
+  const commonestFirst = [...groups].sort(([, a], [, b]) => b.length - a.length);
+  const options = commonestFirst.map(
+    ([value, calls]) => new Option(`${label(value)} (${number(calls.length)})`, value),
+  );
+  show(select, new Option(all, ""), options);
+  select.value = chosen ?? "";
+  select.classList.toggle("chosen", Boolean(chosen));
+}

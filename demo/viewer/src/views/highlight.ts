@@ -1,0 +1,62 @@
+/** Marks a query's words in a drawn conversation, without changing its markup, and brings them out of folds. */
+
+import type { Query } from "../query";
+
+const NAME = "found";
+/** A letter alone matches so often that marking it everywhere would slow the page and help nobody. */
+const MAX_MARKS = 3000;
+
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(`::highlight(${NAME}) { background: #fde047; color: #1d1d22; }`);
+
+export function highlight({ shadowRoot: root }: HTMLElement, query: Query): void {
+  // Firefox has no highlights before version 140.
+  CSS.highlights?.delete(NAME);
+  if (!root || query.isEmpty) return;
+  root.adoptedStyleSheets.push(sheet);
+  const exposed = new WeakSet<Element>();
+  const mark = () => {
+    const ranges = findRanges(root, query);
+    CSS.highlights?.set(NAME, new Highlight(...ranges));
+    for (const range of ranges) expose(range, exposed);
+  };
+  new MutationObserver(mark).observe(root, { childList: true, subtree: true });
+}
+
+/** Colouring cuts a word such as `foo::bar` into several nodes, so the text is searched as a whole. */
+function findRanges(root: Node, query: Query): Range[] {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const nodes: { node: Node; start: number; end: number }[] = [];
+  let text = "";
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const start = text.length;
+    text += node.nodeValue;
+    nodes.push({ node, start, end: text.length });
+  }
+  let index = 0;
+  const locate = (offset: number, isEnd: boolean): [Node, number] => {
+    while ((nodes[index]?.end ?? Infinity) + Number(isEnd) <= offset) index += 1;
+    return [nodes[index]?.node ?? root, offset - (nodes[index]?.start ?? offset)];
+  };
+  const ranges: Range[] = [];
+  for (const { start, end } of query.places(text)) {
+    const range = new Range();
+    range.setStart(...locate(start, false));
+    range.setEnd(...locate(end, true));
+    if (ranges.push(range) === MAX_MARKS) break;
+  }
+  return ranges;
+}
+
+/** Shows the first match of each card, once, so that the reader can still fold it away. */
+function expose(range: Range, exposed: WeakSet<Element>): void {
+  const holder = range.startContainer.parentElement;
+  const card = holder?.closest(".tc-call, .tc-thinking, .tc-prompt");
+  if (!holder || !card || exposed.has(card)) return;
+  exposed.add(card);
+  for (let fold = holder.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) {
+    if (!fold.firstElementChild?.contains(holder) || card.matches(".tc-thinking")) fold.open = true;
+  }
+  const box = holder.closest(".tc-scroll");
+  if (box) box.scrollTop += range.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 3;
+}

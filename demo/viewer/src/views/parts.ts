@@ -1,0 +1,44 @@
+/** Small pieces that several views use. */
+
+import { type Child, h, icon } from "../dom";
+import type { Route } from "../route";
+import type { Contents, Summary } from "../source";
+import { number } from "../words";
+
+export interface Shown {
+  summary: Summary;
+  contents: Contents;
+  route: Route;
+}
+
+/** One tab of a session. It is drawn again when the contents or the route are other objects. */
+export interface Tab {
+  readonly element: HTMLElement;
+  draw(shown: Shown): void;
+}
+
+export function empty(heading: string, explanation: string, action?: Child): HTMLElement {
+  return h("div", "empty", h("h2", {}, heading), h("p", {}, explanation), action);
+}
+
+/** What a tab with nothing to show says, once that is certain. */
+export function nothing({ isComplete }: Contents, heading: string, explanation: string): HTMLElement {
+  return isComplete ? empty(heading, explanation) : empty("Reading…", "");
+}
+
+export function lineCounts(added: number, removed: number): HTMLElement {
+  const plus = added > 0 && h("span", "added", `+${number(added)}`);
+  return h("span", "line-counts", plus, removed > 0 && h("span", "removed", `−${number(removed)}`));
+}
+
+export function failures(count: number): Child {
+  return count > 0 && h("span", "failures", `${number(count)} failed`);
+}
+
+export function searchField(input: HTMLInputElement): HTMLElement {
+  return h("label", "search-field", icon("search"), input);
+}
+
+export function searchInput(label: string): HTMLInputElement {
+  return h("input", { type: "search", placeholder: label, "aria-label": label, spellcheck: "false", maxlength: 500 });
+}

@@ -1,0 +1,128 @@
+/** One session: its heading, and a tab for each way of looking at it. */
+
+import { type Child, h, icon, show } from "../dom";
+import { href, replaceRoute } from "../route";
+import type { Problem } from "../source";
+import { count, duration, number, sum, time, title } from "../words";
+import { ChangesTab, histories } from "./changes";
+import { ConversationTab } from "./conversation";
+import { ExportMenu } from "./export";
+import { failures, lineCounts, type Shown, type Tab } from "./parts";
+import { TimelineTab } from "./timeline";
+import { TokensTab } from "./tokens";
+
+interface Pane {
+  /** In the route. */
+  name: string | undefined;
+  label: string;
+  tab: Tab;
+  link: HTMLAnchorElement;
+  drawn?: Shown;
+  scrollTop?: number;
+}
+
+const pane = (name: string | undefined, label: string, tab: Tab): Pane => ({ name, label, tab, link: h("a") });
+
+export class SessionPage {
+  readonly element: HTMLElement;
+  readonly #heading = h("div", "heading");
+  readonly #export: ExportMenu;
+  readonly #conversation = new ConversationTab();
+  readonly #home = pane(undefined, "Conversation", this.#conversation);
+  readonly #panes = [
+    this.#home,
+    pane("timeline", "Timeline", new TimelineTab()),
+    pane("files", "Files", new ChangesTab()),
+    pane("tokens", "Tokens", new TokensTab()),
+  ];
+  #current = this.#home;
+
+  constructor(
+    readonly id: string,
+    onError: (error: unknown) => void,
+  ) {
+    this.#export = new ExportMenu(onError);
+    const tabs = h(
+      "nav",
+      { "aria-label": "Views" },
+      this.#panes.map(({ link }) => link),
+    );
+    const bar = h("div", "bar", tabs, this.#conversation.filters);
+    const header = h("header", {}, this.#heading, this.#export.element);
+    this.element = h(
+      "article",
+      "session",
+      header,
+      bar,
+      this.#panes.map(({ tab }) => tab.element),
+    );
+  }
+
+  get hasRows(): boolean {
+    return Boolean(this.#current.drawn?.contents.rows.length);
+  }
+
+  focusFind(): void {
+    const shown = this.#current.drawn;
+    if (shown && this.#current !== this.#home) {
+      const route = { ...shown.route, tab: undefined };
+      replaceRoute(route);
+      this.#switchTo(this.#home);
+    }
+    this.#conversation.focusFind();
+  }
+
+  draw(shown: Shown, problems: readonly Problem[]): void {
+    const { contents, route } = shown;
+    const pane = this.#panes.find(({ name }) => name === route.tab) ?? this.#home;
+    if (this.#current.drawn?.contents !== contents) show(this.#heading, heading(shown, problems));
+    this.#export.shown = shown;
+    for (const { name, label, link } of this.#panes) {
+      const files = name === "files" ? histories(contents).size : 0;
+      link.href = href({ ...route, session: this.id, tab: name, row: undefined });
+      show(link, label, files > 0 && h("span", "badge", number(files)));
+    }
+    this.#switchTo(pane);
+    if (pane.drawn?.contents !== contents || pane.drawn.route !== route) pane.tab.draw(shown);
+    pane.drawn = shown;
+  }
+
+  #switchTo(next: Pane): void {
+    const previous = this.#current;
+    previous.scrollTop = scrollY;
+    for (const { link, tab } of this.#panes) {
+      link.ariaCurrent = tab === next.tab ? "page" : null;
+      tab.element.inert = tab !== next.tab;
+    }
+    this.#conversation.filters.hidden = next !== this.#home;
+    if (next !== previous) scrollTo(0, next.scrollTop ?? 0);
+    this.#current = next;
+  }
+}
+
+function heading({ summary, contents }: Shown, problems: readonly Problem[]): Child[] {
+  const { session_id, format, cwd, git_branch, created_at, updated_at } = summary;
+  const { rows, changes } = contents;
+  const span = Date.parse(updated_at ?? "") - Date.parse(created_at ?? "");
+  const sources = new Set(rows.map((row) => row.source));
+  const damage = problems.filter(({ source }) => sources.has(source)).length;
+  const place = [
+    format && h("span", "badge", format),
+    cwd && h("span", { title: cwd }, icon("folder"), h("span", {}, cwd)),
+    git_branch && h("span", { title: git_branch }, icon("branch"), h("span", {}, git_branch)),
+  ];
+  const facts = [
+    created_at && h("span", {}, time(created_at, "moment")),
+    span >= 1000 && h("span", {}, duration(span)),
+    h("span", {}, count(summary.calls, "call")),
+    summary.failures > 0 &&
+      h("a", { href: href({ session: session_id, status: "error" }) }, failures(summary.failures)),
+    lineCounts(
+      sum(changes, (change) => change.lines_added),
+      sum(changes, (change) => change.lines_removed),
+    ),
+    damage > 0 &&
+      h("a", { class: "warning", href: href({ tab: "problems" }) }, icon("warning"), count(damage, "problem")),
+  ];
+  return [h("h1", {}, title(summary)), h("p", "facts place", place), h("p", "facts", facts)];
+}

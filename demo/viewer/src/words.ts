@@ -1,0 +1,54 @@
+/** Numbers, times and names, as people read them. */
+
+import type { Summary } from "./source";
+
+const whole = new Intl.NumberFormat();
+const brief = new Intl.NumberFormat(undefined, { notation: "compact", maximumSignificantDigits: 3 });
+const TIME_STYLES = {
+  day: new Intl.DateTimeFormat(undefined, { dateStyle: "medium" }),
+  moment: new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }),
+  dayAndMinute: new Intl.DateTimeFormat(undefined, {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  }),
+  minute: new Intl.DateTimeFormat(undefined, { timeStyle: "short" }),
+  second: new Intl.DateTimeFormat(undefined, { timeStyle: "medium" }),
+};
+
+export const number = (value: number): string => whole.format(value);
+export const roughly = (value: number): string => brief.format(value);
+export const count = (value: number, noun: string, plural = `${noun}s`): string =>
+  `${number(value)} ${value === 1 ? noun : plural}`;
+export const sum = <Item>(items: readonly Item[], amount: (item: Item) => number): number =>
+  items.reduce((total, item) => total + amount(item), 0);
+
+/** In the reader's time zone, and empty if there is none. */
+export function time(when: string | number | null, style: keyof typeof TIME_STYLES): string {
+  const date = new Date(when ?? Number.NaN);
+  return Number.isNaN(date.getTime()) ? "" : TIME_STYLES[style].format(date);
+}
+
+export function duration(milliseconds: number): string {
+  const minutes = Math.round(milliseconds / 60_000);
+  if (milliseconds < 59_500) return `${Math.round(milliseconds / 1000)}s`;
+  if (minutes < 60) return `${minutes}m`;
+  if (minutes < 48 * 60) return `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+  return count(Math.round(minutes / (24 * 60)), "day");
+}
+
+export const baseName = (path: string): string => path.split(/[/\\]/).findLast(Boolean) ?? path;
+
+/** The start of some Markdown, on one line and without its commonest marks. */
+export function gist(text: string | null): string {
+  const start = (text ?? "").trimStart().slice(0, 240);
+  return start
+    .replace(/^#+ |\*\*|`/gm, "")
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
+export function title(session: Summary): string {
+  return gist(session.title) || gist(session.first_user_message) || "Untitled session";
+}

@@ -24,7 +24,7 @@ use std::borrow::Cow;
 
 pub use outline::MAX_DEPTH;
 pub use outline::{Extent, Mark, Outline};
-pub use write::{is_valid, quote, write};
+pub use write::{is_valid, quote, value_or_string, write};
 
 /// JSON text with its outline.
 pub struct Document<'a> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Serialize, de::IgnoredAny};
 
-use super::{Json, strings::unescape};
+use super::{Document, Json, strings::unescape};
 
 /// `text` as a JSON string.
 pub fn quote(text: &str) -> String {
@@ -18,6 +18,16 @@ pub fn write<T: Serialize + ?Sized>(value: &T) -> String {
 
 pub fn is_valid(text: &str) -> bool {
     serde_json::from_str::<IgnoredAny>(text).is_ok()
+}
+
+/// Text that ought to be JSON, as JSON: itself if it is, `null` if it is blank, and else a string that holds it.
+pub fn value_or_string(text: &str) -> Cow<'_, str> {
+    match text.trim_ascii() {
+        "" => "null".into(),
+        // Past the limit on nesting, valid JSON has no outline.
+        value if is_valid(value) && Document::parse(value).is_some() => value.into(),
+        _ => quote(text).into(),
+    }
 }
 
 impl<'a> Json<'a> {
@@ -34,6 +44,21 @@ impl<'a> Json<'a> {
         let mut out = String::with_capacity(self.raw.len());
         self.write_compact(&mut out);
         out
+    }
+
+    /// The same text for equal values, whatever their spacing, escapes and order of keys.
+    pub fn to_canonical(self) -> String {
+        let join = |parts: Vec<String>| parts.join(",");
+        if self.is_object() {
+            let mut members: Vec<_> =
+                self.members().map(|(key, value)| quote(&key) + ":" + &value.to_canonical()).collect();
+            members.sort_unstable();
+            format!("{{{}}}", join(members))
+        } else if self.is_array() {
+            format!("[{}]", join(self.items().map(Self::to_canonical).collect()))
+        } else {
+            self.str().map_or_else(|| self.to_compact(), |text| quote(&text))
+        }
     }
 
     /// Valid JSON that holds no half of a surrogate pair.

@@ -4,7 +4,7 @@ use crate::{
     Needs,
     json::Json,
     model::{Content, Media, Tokens},
-    pipeline::Emitter,
+    pipeline::{Emitter, is_global},
 };
 
 /// The blocks of a message's `content`. A bare string is one block, whose [`text`] is itself.
@@ -17,11 +17,19 @@ pub(super) fn text(block: Json) -> Json {
     if block.is_string() { block } else { block.get("text") }
 }
 
+/// `image_url` is how OpenAI's messages, which have the same text blocks, spell an image.
+pub(super) fn is_media(block: Json) -> bool {
+    matches!(&*block.get("type").text(), "image" | "document" | "image_url")
+}
+
 /// The image or document that a block holds.
 pub(super) fn media(block: Json) -> Option<Media> {
-    let [kind, source, data, mime_type] = block.pick(["type", "source", "data", "mimeType"]);
-    if !matches!(&*kind.text(), "image" | "document") {
+    if !is_media(block) {
         return None;
+    }
+    let [source, data, mime_type, image_url] = block.pick(["source", "data", "mimeType", "image_url"]);
+    if let Some(url) = image_url.get("url").or(image_url).str() {
+        return Some(Media::from_url(&url));
     }
     let [encoding, media_type, source_data, url] = source.pick(["type", "media_type", "data", "url"]);
     let data = source_data.or(data).string().filter(|_| encoding.text() != "text");
@@ -47,13 +55,22 @@ pub(super) fn result_content(content: Json, out: &Emitter) -> Content {
 pub(super) fn result_text(content: Json) -> String {
     let mut texts = each(content).filter_map(|block| {
         text(block).str().or_else(|| match &*block.get("type").text() {
-            "image" | "document" | "tool_reference" => None,
+            kind if kind == "tool_reference" || is_media(block) => None,
+            "code_execution_result" | "bash_code_execution_result" => {
+                Some(block.pick(["stdout", "stderr"]).map(Json::text).concat().into())
+            }
             // Structured results have no text of their own; as JSON, nothing of them is lost.
             _ => Some(block.to_json()),
         })
     });
     let first = texts.next().unwrap_or_default().into_owned();
     texts.fold(first, |all, text| all + "\n" + &text)
+}
+
+pub(super) fn tell_usage(response: &str, tokens: impl FnOnce() -> Tokens, out: &mut Emitter) {
+    // Claude's own statistics take the API's ids as unique across files; a proxy's `msg_1` is not.
+    let is_api_id = response.strip_prefix("msg_").is_some_and(|rest| rest.parse::<u32>().is_err());
+    out.usage_with_scope(response, is_api_id || is_global(response), tokens);
 }
 
 pub(super) fn tokens(usage: Json) -> Tokens {

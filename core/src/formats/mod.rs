@@ -1,21 +1,30 @@
 //! One module for each format. Only that module knows the format's spelling.
 
+mod anthropic;
 #[allow(dead_code)]
 mod apply_patch;
 mod blocks;
+mod chat;
 mod claude_code;
+mod claude_stream;
 mod cline;
+mod common_tools;
+mod events;
+mod openai;
+pub(crate) mod unsupported;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{json::Json, model::named_enum, pipeline::Emitter};
 
 /// What one record says about the format of its transcript.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Evidence {
     None,
     /// Other formats have such records too. It decides only if no record is ever certain.
     Possible,
+    /// The same, but it outweighs what is only possible.
+    Likely,
     Certain,
 }
 
@@ -78,17 +87,9 @@ macro_rules! formats {
 // In order of precedence, for records that several formats recognise.
 formats! {
     ClaudeCode = "claude-code" => claude_code::ClaudeCode,
-    // After the plain message arrays: its messages are theirs too, until one of them is certainly its own.
+    ClaudeStream = "claude-stream" => claude_stream::ClaudeStream,
+    Events = "events" => events::Events,
     Cline = "cline" => cline::Cline,
-}
-
-/// The name of an agent that writes such records, if it is one that no format here reads.
-pub(crate) fn unsupported_agent(record: Json) -> Option<&'static str> {
-    let [kind, data, cwd, version] = record.pick(["type", "data", "cwd", "schema_version"]);
-    match &*kind.text() {
-        "session.start" if data.is_object() => Some("Copilot CLI"),
-        "session" if cwd.is_string() => Some("Pi"),
-        _ if version.starts_with("ATIF-") => Some("the ATIF format"),
-        _ => None,
-    }
+    OpenAi = "openai" => openai::OpenAi,
+    Anthropic = "anthropic" => anthropic::Anthropic,
 }

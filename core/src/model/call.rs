@@ -57,6 +57,8 @@ pub struct Outcome {
     pub is_abridged: bool,
     /// Set when the work goes on: the name by which a [`Notice`] will tell how it ended.
     pub task: Option<String>,
+    /// The status may yet be revised, so the call is held until the reader settles it.
+    pub is_provisional: bool,
     /// The subagent that the call started.
     pub agent_id: Option<String>,
     /// What was recorded about the files that changed.

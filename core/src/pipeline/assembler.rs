@@ -49,10 +49,12 @@ impl Assembler {
             Finding::Message(message) if self.needs.contains(Needs::MESSAGES) && message.role != Role::System => {
                 self.pairing.add_row(Row { place, data: Data::Message(message) });
             }
-            Finding::Message(_) => {}
+            Finding::Message(_) | Finding::Fragment(_) => {}
             Finding::Call(call) => self.pairing.add_call(place, call),
             Finding::Result { call_id, outcome, .. } => self.pairing.add_result(place, call_id, outcome),
             Finding::Notice(notice) => self.pairing.add_notice(place.time, notice),
+            Finding::Revision { call_id, status } => self.pairing.revise(call_id, status),
+            Finding::Settlement => self.pairing.settle(),
             Finding::Usage(usage) => match &mut self.last_usage {
                 Some(Row { data: Data::Usage(last), .. }) if last.key == usage.key => last.merge(&usage),
                 last => self.rows.extend(last.replace(Row { place, data: Data::Usage(Box::new(usage)) })),
@@ -95,7 +97,7 @@ impl Assembler {
             is_error: None,
         };
         Some(match finding {
-            Finding::Message(message) => {
+            Finding::Message(message) | Finding::Fragment(message) => {
                 Event { content: Some(message.content.text.clone()), ..event(&message.uuid, message.role) }
             }
             Finding::Call(call) => Event {

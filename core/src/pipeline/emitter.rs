@@ -13,8 +13,8 @@ use crate::{
     Format, Needs, Options,
     json::Json,
     model::{
-        Action, Call, Content, Context, Message, Notice, Outcome, Place, Problem, ProblemKind, Role, Session, Time,
-        Tokens, Usage,
+        Action, Call, Content, Context, Message, Notice, Outcome, Place, Problem, ProblemKind, Role, Session, Status,
+        Time, Tokens, Usage,
     },
     records::Position,
 };
@@ -22,9 +22,12 @@ use crate::{
 /// One thing that a reader found.
 pub(super) enum Finding {
     Message(Message),
+    Fragment(Message),
     Call(Arc<Call>),
     Result { key: String, call_id: String, outcome: Box<Outcome> },
     Notice(Notice),
+    Revision { call_id: String, status: Status },
+    Settlement,
     Usage(Usage),
     Session(Box<Session>),
     Problem(Problem),
@@ -38,6 +41,8 @@ pub(crate) struct Emitter {
     pub(super) origin: Origin,
     #[serde(skip)]
     pub(super) findings: Vec<(Place, Finding)>,
+    #[serde(skip)]
+    pub(super) refusal: Option<Problem>,
     pub(super) default_time: Option<Time>,
     place: Place,
     record_start: Position,
@@ -47,6 +52,7 @@ pub(crate) struct Emitter {
     problems: u64,
     /// While the session has no name but a digest of how it opens.
     is_opening: bool,
+    are_ids_reused: bool,
 }
 
 impl Emitter {
@@ -139,9 +145,21 @@ impl Emitter {
         }
     }
 
+    /// Says that the ids of calls, however unique they look, come again for other calls. Holds until set again.
+    pub fn set_ids_reused(&mut self, are_reused: bool) {
+        self.are_ids_reused = are_reused;
+    }
+
     /// A prompt, a reply, a thought or something that the host put in.
     pub fn message(&mut self, role: Role, identity: Identity, content: impl FnOnce() -> Content) {
         self.add_message(role, identity, self.wants_text(role).then(content));
+    }
+
+    /// The start of a message that was cut off. It is only an event: an archive would keep it beside the whole one.
+    pub fn fragment(&mut self, role: Role, text: &str) {
+        let ordinal = self.count(role as usize);
+        let uuid = self.local_key(ordinal, &["fragment", text]);
+        self.add(Finding::Fragment(Message { uuid, role, content: text.to_owned().into() }));
     }
 
     /// A call. Returns the id that its result must name: `id`, or the call's key if `id` is empty.
@@ -153,7 +171,7 @@ impl Emitter {
     /// The result of the latest unanswered call with this id, or of the next to come.
     pub fn result(&mut self, call_id: &str, outcome: Outcome) {
         let ordinal = self.count(Role::ToolResult as usize);
-        let key = match (self.wants(Needs::EVENTS), is_global(call_id)) {
+        let key = match (self.wants(Needs::EVENTS), self.is_global_call(call_id)) {
             (false, _) => String::new(),
             (true, true) => format!("{call_id}:result"),
             (true, false) => self.local_key(ordinal, &["result", call_id]),
@@ -163,6 +181,16 @@ impl Emitter {
 
     pub fn notice(&mut self, notice: Notice) {
         self.findings.push((self.place.clone(), Finding::Notice(notice)));
+    }
+
+    /// Overrules the status of a call whose result is provisional or still to come.
+    pub fn revise(&mut self, call_id: &str, status: Status) {
+        self.add(Finding::Revision { call_id: call_id.to_owned(), status });
+    }
+
+    /// Says that the provisional results so far stand, and that no result will come for the calls revised so far.
+    pub fn settle(&mut self) {
+        self.add(Finding::Settlement);
     }
 
     /// The tokens of one response by the current model. Sightings with the same id are merged.
@@ -214,6 +242,15 @@ impl Emitter {
         }
     }
 
+    /// Gives up on the whole transcript.
+    pub fn refuse(&mut self, refusal: Problem) {
+        self.refusal = Some(refusal);
+    }
+
+    fn is_global_call(&self, id: &str) -> bool {
+        !self.are_ids_reused && is_global(id)
+    }
+
     fn wants_text(&self, role: Role) -> bool {
         self.is_opening || self.wants(Needs::EVENTS) || (self.wants(Needs::MESSAGES) && role != Role::System)
     }
@@ -240,9 +277,13 @@ impl Emitter {
     fn add_call(&mut self, id: &str, name: &str, input: Json, action: Action) -> String {
         let ordinal = self.count(Role::ToolCall as usize);
         if self.is_opening {
-            self.note_opening(Role::ToolCall, &[id, name, &input.to_compact()].concat());
+            self.note_opening(Role::ToolCall, &[id, name, &input.to_canonical()].concat());
         }
-        let key = if is_global(id) { id.to_owned() } else { self.local_key(ordinal, &[id, name, &input.to_compact()]) };
+        let key = if self.is_global_call(id) {
+            id.to_owned()
+        } else {
+            self.local_key(ordinal, &[id, name, &input.to_canonical()])
+        };
         let id = if id.is_empty() { &key } else { id }.to_owned();
         let input = match self.wants(Needs::INPUT) {
             true if input.is_null() => "{}".to_owned(),

@@ -21,7 +21,7 @@ pub(crate) fn is_global(id: &str) -> bool {
         .any(|run| run.len() >= 20 || (run.len() >= 12 && run.iter().any(u8::is_ascii_digit)))
 }
 
-pub(super) fn digest(parts: &[&str]) -> String {
+pub(crate) fn digest(parts: &[&str]) -> String {
     format!("{:032x}", xxh3_128(parts.join("\0").as_bytes()))
 }
 

@@ -11,7 +11,7 @@ mod parser;
 mod recogniser;
 
 pub(crate) use emitter::Emitter;
-pub(crate) use identity::{Identity, is_global};
+pub(crate) use identity::{Identity, digest, is_global};
 pub use links::Links;
 pub use once::Once;
 pub use parser::{Neighbours, Origin, Parser, parse, recognise};

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{Map, identity::Seen};
-use crate::model::{Action, Call, Data, Notice, Outcome, Place, Progress, Row, Time};
+use crate::model::{Action, Call, Data, Notice, Outcome, Place, Progress, Row, Status, Time};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Pairing {
@@ -21,6 +21,9 @@ pub(super) struct Pairing {
     unanswered: Map<String, Vec<u64>>,
     /// The `seq` of each call whose work went on, by its task and by its id.
     tasks: Map<String, u64>,
+    /// The `seq` of each call whose status may yet be revised, by id.
+    provisional: Map<String, u64>,
+    early_revisions: Map<String, Status>,
     early_results: Map<String, (Place, Box<Outcome>)>,
     early_notices: Map<String, (Option<Time>, Notice)>,
     /// Times that only stand in for missing ones give no duration.
@@ -94,6 +97,24 @@ impl Pairing {
         }
     }
 
+    pub fn revise(&mut self, call_id: String, status: Status) {
+        if let Some(seq) = self.provisional.swap_remove(&call_id) {
+            if let Some((_, Call { outcome: Some(outcome), .. })) = self.open_call_mut(seq) {
+                outcome.status = status;
+            }
+            self.close(seq);
+        } else if self.unanswered.contains_key(&call_id) {
+            self.early_revisions.insert(call_id, status);
+        }
+    }
+
+    pub fn settle(&mut self) {
+        for (id, status) in std::mem::take(&mut self.early_revisions) {
+            self.add_result(Place::default(), id, Box::new(Outcome { status, ..Outcome::default() }));
+        }
+        std::mem::take(&mut self.provisional).into_values().for_each(|seq| self.close(seq));
+    }
+
     /// The call with this id, if it may still change.
     pub fn open_call(&self, id: &str) -> Option<&Row> {
         let seq = *self.unanswered.get(id).and_then(|calls| calls.last()).or_else(|| self.tasks.get(id))?;
@@ -122,8 +143,10 @@ impl Pairing {
 
     /// Releases everything, and returns the results whose calls never came.
     pub fn finish(&mut self, emit: impl FnMut(Row)) -> impl Iterator<Item = (String, Place)> {
+        self.settle();
         self.overtaken.sort_unstable_keys();
-        self.overtaken.drain(..).map(|(_, row)| row).chain(self.queue.drain(..)).for_each(emit);
+        let overtaken = self.overtaken.drain(..).map(|(_, row)| row);
+        self.late.drain(..).chain(overtaken).chain(self.queue.drain(..)).for_each(emit);
         self.early_results.drain(..).map(|(id, (place, _))| (id, place))
     }
 
@@ -136,7 +159,7 @@ impl Pairing {
         {
             only.id = Some(id);
         }
-        let (id, task) = (call.id.clone(), outcome.task.clone());
+        let (id, task, is_provisional) = (call.id.clone(), outcome.task.clone(), outcome.is_provisional);
         call.progress = if task.is_some() { Progress::Running } else { Progress::Settled };
         call.duration_ms = outcome.duration_ms;
         call.outcome = Some(outcome);
@@ -147,6 +170,11 @@ impl Pairing {
         }
 
         self.answered_ids.insert(&id);
+        let revision = self.early_revisions.swap_remove(&id);
+        if is_provisional || revision.is_some() {
+            self.provisional.insert(id.clone(), seq);
+            return revision.into_iter().for_each(|status| self.revise(id.clone(), status));
+        }
         let Some(task) = task else { return self.close(seq) };
         let early_notice = self.early_notices.swap_remove(&task);
         self.tasks.extend([(id, seq), (task, seq)]);

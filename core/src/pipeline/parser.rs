@@ -216,6 +216,10 @@ impl Interpreter {
         }
         self.out.start_record(at);
         reader.read(record, &mut self.out);
+        if let Some(refusal) = self.out.refusal.take() {
+            (self.refusal, self.reader) = (Some(refusal), None);
+            return self.assembler.rows.clear();
+        }
         if self.out.wants(Needs::REPAIRS) && !record.is_sound() {
             let message = "read a record despite half of a character or a value that is not valid JSON";
             self.out.problem(Problem::new(ProblemKind::Repaired, message));

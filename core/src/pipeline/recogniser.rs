@@ -1,5 +1,7 @@
 //! Holds a transcript's opening until some record shows which format it is in.
 
+use std::cmp::Reverse;
+
 use crate::{
     Format,
     formats::{self, Evidence},
@@ -20,7 +22,7 @@ pub(super) enum Held {
 pub(super) struct Recogniser {
     pub held: Vec<(Position, Held)>,
     /// The best of the formats that the records so far would fit.
-    candidate: Option<Format>,
+    candidate: Option<(Evidence, Reverse<Format>)>,
     has_other_content: bool,
     /// Holds nothing but records that may be a transcript's, and never concludes that there is none.
     pub is_patient: bool,
@@ -34,14 +36,14 @@ impl Recogniser {
 
     /// The format, once this record settles it; the record itself is then not held.
     pub fn see(&mut self, at: Position, record: Json, salvaged: bool) -> Result<Option<Format>, Problem> {
-        if let Some(agent) = formats::unsupported_agent(record).filter(|_| !salvaged) {
-            return Err(Problem::new(ProblemKind::Unsupported, format!("transcripts of {agent} are not supported")));
+        if let Some(refusal) = formats::unsupported::refusal(record).filter(|_| !salvaged) {
+            return Err(refusal);
         }
         for &format in Format::ALL {
             match format.recognise(record) {
                 Evidence::Certain if !salvaged => return Ok(Some(format)),
                 Evidence::None => {}
-                _ => self.candidate = Some(self.candidate.map_or(format, |best| best.min(format))),
+                evidence => self.candidate = self.candidate.max(Some((evidence, Reverse(format)))),
             }
         }
         if self.is_idle() {
@@ -69,7 +71,7 @@ impl Recogniser {
     /// The verdict when no more evidence will come: `None` for a transcript with nothing in it yet.
     pub fn conclude(&self) -> Result<Option<Format>, Problem> {
         if self.candidate.is_some() || !self.has_other_content {
-            return Ok(self.candidate);
+            return Ok(self.candidate.map(|(_, Reverse(format))| format));
         }
         let has_records = self.held.iter().any(|(_, held)| matches!(held, Held::Record { salvaged: false, .. }));
         let cause = if has_records { "its JSON fits no known format" } else { "it holds no JSON records" };

@@ -23,7 +23,7 @@ pub const EVENT_STATS: Scalar = Scalar {
     signature: Signature { name: "event_stats", args: &["transcript", "options"], required: 1 },
     call: |args| {
         let Some(content) = args.bytes(0) else { return Ok(Cell::Null) };
-        let stats = toolcalls_core::live::event_stats(content, &options(&args, 1)?);
+        let stats = toolcalls_core::live::event_stats(content, &options(args, 1)?);
         Ok(Cell::Json(stats.map_err(|refusal| explain(refusal, content, &tables::TRANSCRIPT_EVENTS))?.to_json().into()))
     },
 };

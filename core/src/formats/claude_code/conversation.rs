@@ -2,12 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{prompts, results, tools::Tools};
+use super::{
+    prompts,
+    results::{self, Amend},
+    tools::Tools,
+};
 use crate::{
     formats::blocks,
     json::Json,
-    model::{Role, Tokens},
-    pipeline::{Emitter, Identity, is_global},
+    model::{Action, Role, Tokens},
+    pipeline::{Emitter, Identity},
 };
 
 /// The model named on messages that Claude Code made up itself.
@@ -30,12 +34,50 @@ pub(in crate::formats) struct Conversation {
 
 impl Conversation {
     pub fn read(&mut self, role: &str, turn: Turn, out: &mut Emitter) {
+        self.read_amending(role, turn, out, &|_, _| ());
+    }
+
+    pub fn read_amending(&mut self, role: &str, turn: Turn, out: &mut Emitter, amend: Amend) {
         match role {
             _ if !turn.message.is_object() => out.unexpected("an entry whose message is not an object"),
             "assistant" => self.read_assistant(turn, out),
-            "user" => self.read_user(turn, out),
+            "user" => self.read_user(turn, amend, out),
             _ => {}
         }
+    }
+
+    /// Reads one block of the response with the id `response`.
+    pub fn read_block(&mut self, block: Json, response: &str, out: &mut Emitter) {
+        let [kind, id, name, input, thinking] = block.pick(["type", "id", "name", "input", "thinking"]);
+        let is_synthetic = out.context().model.as_deref() == Some(SYNTHETIC);
+        let (role, text) = match &*kind.text() {
+            "mcp_tool_use" if name.has_text() => {
+                let action =
+                    || Action::Mcp { server: block.get("server_name").text().into(), tool: name.text().into() };
+                return drop(out.call(&id.text(), &name.text(), input, action));
+            }
+            "tool_use" | "server_tool_use" | "mcp_tool_use" => {
+                return drop(self.call(&id.text(), &name.text(), input, out));
+            }
+            kind if kind.ends_with("_tool_result") => return results::read_alone(block, out),
+            "thinking" => (Role::Thinking, thinking),
+            _ if is_synthetic && blocks::text(block).starts_with("No response requested.") => {
+                (Role::System, blocks::text(block))
+            }
+            _ => (Role::Assistant, blocks::text(block)),
+        };
+        if text.has_text() {
+            out.message(role, Identity::PartOf(response), || text.text().into_owned().into());
+        }
+    }
+
+    /// Returns the id that the call's result must name.
+    pub fn call(&mut self, id: &str, name: &str, input: Json, out: &mut Emitter) -> Option<String> {
+        if name.is_empty() {
+            out.unexpected("a tool call without a name");
+            return None;
+        }
+        Some(out.call(id, name, input, || self.tools.action(name, input)))
     }
 
     fn read_assistant(&mut self, turn: Turn, out: &mut Emitter) {
@@ -45,47 +87,19 @@ impl Conversation {
         // A fork gives entries new uuids, but a response keeps its id.
         let response = if id.is_empty() { turn.uuid } else { &id };
         out.set_model(&model);
-        for block in blocks::each(content) {
-            let [kind, id, name, input, thinking] = block.pick(["type", "id", "name", "input", "thinking"]);
-            let (role, text) = match &*kind.text() {
-                "tool_use" | "server_tool_use" | "mcp_tool_use" => {
-                    match name.str().filter(|name| !name.is_empty()) {
-                        Some(name) => drop(out.call(&id.text(), &name, input, || self.tools.action(&name, input))),
-                        None => out.unexpected("a tool call without a name"),
-                    }
-                    continue;
-                }
-                kind if kind.ends_with("_tool_result") => {
-                    results::read(block, Json::default(), Json::default(), out);
-                    continue;
-                }
-                "thinking" => (Role::Thinking, thinking),
-                _ if model == SYNTHETIC && blocks::text(block).starts_with("No response requested.") => {
-                    (Role::System, blocks::text(block))
-                }
-                _ => (Role::Assistant, blocks::text(block)),
-            };
-            if text.has_text() {
-                out.message(role, Identity::PartOf(response), || text.text().into_owned().into());
-            }
-        }
+        blocks::each(content).for_each(|block| self.read_block(block, response, out));
         if usage.is_object() && model != SYNTHETIC {
             // An unmetered entry is a local copy, unless it is what is left of a response that was cut.
             let cut = response.strip_prefix("msg_cut_");
             if cut.is_some() || !turn.entry.get("isUnmetered").is_true() {
                 let paused = paused.items().map(|response| blocks::tokens(response.get("usage")));
                 let add = |sum: Tokens, tokens| sum.zip(tokens, i64::saturating_add);
-                let response = cut.unwrap_or(response);
-                // Claude's own statistics take the API's ids as unique across files; a proxy's `msg_1` is not.
-                let is_api_id = response.strip_prefix("msg_").is_some_and(|rest| rest.parse::<u32>().is_err());
-                out.usage_with_scope(response, is_api_id || is_global(response), || {
-                    paused.fold(blocks::tokens(usage), add)
-                });
+                blocks::tell_usage(cut.unwrap_or(response), || paused.fold(blocks::tokens(usage), add), out);
             }
         }
     }
 
-    fn read_user(&mut self, turn: Turn, out: &mut Emitter) {
+    fn read_user(&mut self, turn: Turn, amend: Amend, out: &mut Emitter) {
         let content = turn.message.get("content");
         let is_result = |block: &Json| block.get("type").text() == "tool_result";
         let count = content.items().filter(is_result).count();
@@ -93,7 +107,7 @@ impl Conversation {
         let account = if count == 1 { turn.result } else { Json::default() };
         self.tools.learn(account, out);
         for block in content.items().filter(is_result) {
-            results::read(block, turn.entry, account, out);
+            results::read(block, turn.entry, account, amend, out);
         }
         if blocks::each(content).count() > count {
             prompts::read(turn.entry, turn.uuid, content, true, out);

@@ -1,9 +1,9 @@
 //! Claude Code's session files: one entry a line, and a subagent's either in a file of its own or nested in `progress`.
 
 pub(super) mod conversation;
-mod notices;
-mod prompts;
-mod results;
+pub(super) mod notices;
+pub(super) mod prompts;
+pub(super) mod results;
 mod titles;
 mod tools;
 
@@ -18,6 +18,22 @@ use crate::{
 use conversation::{Conversation, Turn};
 use titles::Titles;
 
+/// The types of entry that may be all that a file holds so far.
+const BOOKKEEPING: &[&str] = &[
+    "agent-name",
+    "ai-title",
+    "bridge-session",
+    "custom-title",
+    "last-prompt",
+    "mode",
+    "permission-mode",
+    "pr-link",
+    "queue-operation",
+    "summary",
+    "tag",
+    "worktree-state",
+];
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct ClaudeCode {
     conversation: Conversation,
@@ -28,13 +44,17 @@ pub(crate) struct ClaudeCode {
 
 impl Dialect for ClaudeCode {
     fn recognise(record: Json) -> Evidence {
-        let [kind, parent, session, leaf, message, stream_session] =
-            record.pick(["type", "parentUuid", "sessionId", "leafUuid", "message", "session_id"]);
+        let [kind, uuid, parent, session, leaf, message, stream_session] =
+            record.pick(["type", "uuid", "parentUuid", "sessionId", "leafUuid", "message", "session_id"]);
+        let is_turn = matches!(&*kind.text(), "user" | "assistant") && message.is_object();
         match &*kind.text() {
             "" => Evidence::None,
             "file-history-snapshot" => Evidence::Certain,
-            _ if parent.exists() || session.is_string() || leaf.exists() => Evidence::Certain,
-            "user" | "assistant" if message.is_object() && !stream_session.exists() => Evidence::Possible,
+            _ if parent.exists() || leaf.exists() => Evidence::Certain,
+            // Any log may have a `type` and a `sessionId`.
+            kind if session.is_string() && (is_turn || BOOKKEEPING.contains(&kind)) => Evidence::Certain,
+            "system" | "attachment" | "progress" if session.is_string() && uuid.is_string() => Evidence::Certain,
+            _ if is_turn && !stream_session.exists() => Evidence::Possible,
             _ => Evidence::None,
         }
     }

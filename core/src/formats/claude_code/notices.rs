@@ -18,12 +18,11 @@ pub(super) fn read_notifications(text: Json, out: &mut Emitter) {
         let header = notification.split_once("<result>").map_or(notification, |(header, _)| header);
         let field = |tag| between(header, tag);
         let Some(status) = field("status").and_then(ending) else { continue };
-        let exit_code = field("summary").and_then(|summary| summary.rsplit_once("exit code "));
         out.notice(Notice {
             task: field("task-id").unwrap_or_default().to_owned(),
             call_id: field("tool-use-id").map(str::to_owned),
             status,
-            exit_code: exit_code.and_then(|(_, code)| code.trim_end_matches(')').parse().ok()),
+            exit_code: field("summary").and_then(exit_code),
             ..Notice::default()
         });
     }
@@ -37,6 +36,11 @@ pub(in crate::formats) fn ending(state: &str) -> Option<Status> {
         "killed" | "stopped" => Some(Status::Interrupted),
         _ => None,
     }
+}
+
+/// The exit code that a notification's summary ends in.
+pub(in crate::formats) fn exit_code(summary: &str) -> Option<i64> {
+    summary.rsplit_once("exit code ")?.1.trim_end_matches(')').parse().ok()
 }
 
 pub(super) fn between<'a>(text: &'a str, tag: &str) -> Option<&'a str> {

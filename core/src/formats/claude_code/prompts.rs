@@ -36,7 +36,7 @@ pub(super) fn may_be_typed(entry: Json) -> bool {
 }
 
 /// Reads the text and images of a `user` entry: at most one prompt, and each injected text apart.
-pub(super) fn read(entry: Json, uuid: &str, content: Json, may_be_prompt: bool, out: &mut Emitter) {
+pub(in crate::formats) fn read(entry: Json, uuid: &str, content: Json, may_be_prompt: bool, out: &mut Emitter) {
     let may_be_prompt = may_be_prompt && out.context().agent_id.is_none() && may_be_typed(entry);
     let original_uuid = entry.get("forkedFrom").get("messageUuid").str();
     let uuid = original_uuid.as_deref().unwrap_or(uuid);
@@ -53,7 +53,7 @@ pub(super) fn read(entry: Json, uuid: &str, content: Json, may_be_prompt: bool, 
             typed.push(as_typed(rest).into_owned());
         }
     }
-    let has_image = || content.items().any(|block| matches!(&*block.get("type").text(), "image" | "document"));
+    let has_image = || content.items().any(blocks::is_media);
     if may_be_prompt && (!typed.is_empty() || has_image()) {
         let media = content.items().filter(|_| out.wants(Needs::MEDIA)).filter_map(blocks::media).collect();
         out.message(Role::User, Identity::Own(uuid), || Content { text: typed.join("\n"), media });

@@ -33,7 +33,15 @@ const OPENINGS: &[(&str, Status)] = &[
 
 const ABRIDGED: [&str; 2] = ["<persisted-output>", "[Old tool result content cleared]"];
 
-pub(super) fn read(block: Json, entry: Json, account: Json, out: &mut Emitter) {
+/// What a format knows of a call, given its id, beyond what the result says.
+pub(in crate::formats) type Amend<'a> = &'a dyn Fn(&str, &mut Outcome);
+
+/// Reads a result that no entry adds to.
+pub(in crate::formats) fn read_alone(block: Json, out: &mut Emitter) {
+    read(block, Json::default(), Json::default(), &|_, _| (), out);
+}
+
+pub(super) fn read(block: Json, entry: Json, account: Json, amend: Amend, out: &mut Emitter) {
     let [id, content, is_error] = block.pick(["tool_use_id", "content", "is_error"]);
     if !id.has_text() {
         return out.unexpected("a tool result that names no call");
@@ -43,6 +51,9 @@ pub(super) fn read(block: Json, entry: Json, account: Json, out: &mut Emitter) {
     let mut outcome = Outcome { content: blocks::result_content(content, out), ..Outcome::default() };
     if is_error.is_true() || (content.is_object() && content.get("type").text().ends_with("_error")) {
         (outcome.status, outcome.exit_code) = failure(&blocks::result_text(content), entry);
+    } else if let Some(code) = content.get("return_code").integer() {
+        // The API's own code execution.
+        (outcome.status, outcome.exit_code) = (if code == 0 { Status::Success } else { Status::Error }, Some(code));
     } else if interrupted.is_true() {
         outcome.status = Status::Interrupted;
     } else {
@@ -61,6 +72,7 @@ pub(super) fn read(block: Json, entry: Json, account: Json, out: &mut Emitter) {
     } else {
         outcome.is_abridged = ABRIDGED.iter().any(|opening| outcome.content.text.starts_with(opening));
     }
+    amend(&id.text(), &mut outcome);
     out.result(&id.text(), outcome);
 }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Needs,
+    formats::common_tools,
     json::Json,
     model::{Action, Edit, Replacement, Todo},
     pipeline::{Emitter, Map},
@@ -40,8 +41,8 @@ impl Tools {
                 glob: optional("glob"),
                 output_mode: optional("output_mode"),
             },
-            "WebFetch" | "web_fetch" => Action::Web(text("url")),
-            "WebSearch" | "web_search" => Action::Web(text("query")),
+            "WebFetch" => Action::Web(text("url")),
+            "WebSearch" => Action::Web(text("query")),
             "Task" | "Agent" => Action::Agent {
                 description: text("description"),
                 subagent_type: text("subagent_type"),
@@ -60,7 +61,7 @@ impl Tools {
                     let (server, tool) = rest.split_once("__").unwrap_or((rest, ""));
                     Action::Mcp { server: server.to_owned(), tool: tool.to_owned() }
                 }
-                None => Action::other(input),
+                None => common_tools::action(name, input),
             },
         }
     }

@@ -1,0 +1,103 @@
+//! The API events that `--include-partial-messages` adds. Each block also arrives whole on an `assistant` line, so its
+//! deltas count only if that line never comes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    formats::{blocks, claude_code::conversation::Conversation},
+    json::{self, Json, with_parsed},
+    model::Role,
+    pipeline::{Emitter, Identity},
+};
+
+/// The response that an agent is streaming, less the blocks that have been delivered.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Response {
+    id: String,
+    model: String,
+    finished: Vec<Block>,
+    open: Option<Block>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Block {
+    index: Option<i64>,
+    kind: String,
+    call_id: String,
+    name: String,
+    /// The text, or the input's JSON, so far.
+    body: String,
+}
+
+impl Response {
+    pub fn read(&mut self, event: Json, conversation: &mut Conversation, out: &mut Emitter) {
+        let [kind, index, message, block, delta, usage] =
+            event.pick(["type", "index", "message", "content_block", "delta", "usage"]);
+        let index = index.integer();
+        match &*kind.text() {
+            "message_start" => {
+                self.abandon(conversation, out);
+                let [id, model, usage] = message.pick(["id", "model", "usage"]);
+                (self.id, self.model) = (id.text().into_owned(), model.text().into_owned());
+                self.read_usage(usage, out);
+            }
+            "content_block_start" => {
+                let [kind, call_id, name, text, thinking] =
+                    block.pick(["type", "id", "name", "text", "thinking"]).map(|value| value.text().into_owned());
+                self.finished.extend(self.open.replace(Block { index, kind, call_id, name, body: text + &thinking }));
+            }
+            "content_block_delta" => {
+                if let Some(block) = self.open.as_mut().filter(|block| block.index == index) {
+                    block.body.extend(delta.pick(["text", "thinking", "partial_json"]).map(Json::text));
+                }
+            }
+            "content_block_stop" => self.finished.extend(self.open.take_if(|block| block.index == index)),
+            // Only here is a response's usage final.
+            "message_delta" => self.read_usage(usage, out),
+            _ => {}
+        }
+    }
+
+    /// Drops what `message` makes needless. It may come before or after its block's `content_block_stop`.
+    pub fn forget_delivered(&mut self, message: Json) {
+        self.finished.clear();
+        self.open.take_if(|open| {
+            let is_open = |[kind, id]: [Json; 2]| kind.text() == open.kind && id.text() == open.call_id;
+            message.get("content").items().any(|block| is_open(block.pick(["type", "id"])))
+        });
+    }
+
+    pub fn tell_finished(&mut self, conversation: &mut Conversation, out: &mut Emitter) {
+        for block in std::mem::take(&mut self.finished) {
+            self.tell(&block, true, conversation, out);
+        }
+    }
+
+    /// Tells all there is of a response that will not go on.
+    pub fn abandon(&mut self, conversation: &mut Conversation, out: &mut Emitter) {
+        self.tell_finished(conversation, out);
+        if let Some(block) = self.open.take() {
+            self.tell(&block, false, conversation, out);
+        }
+    }
+
+    fn tell(&self, block: &Block, is_whole: bool, conversation: &mut Conversation, out: &mut Emitter) {
+        out.set_model(&self.model);
+        let role = if block.kind == "thinking" { Role::Thinking } else { Role::Assistant };
+        if !block.name.is_empty() {
+            let input = json::value_or_string(&block.body);
+            with_parsed(&input, |input| conversation.call(&block.call_id, &block.name, input, out));
+        } else if is_whole && !block.body.is_empty() {
+            out.message(role, Identity::PartOf(&self.id), || block.body.clone().into());
+        } else if !block.body.is_empty() {
+            out.fragment(role, &block.body);
+        }
+    }
+
+    fn read_usage(&self, usage: Json, out: &mut Emitter) {
+        if usage.is_object() && !self.id.is_empty() {
+            out.set_model(&self.model);
+            blocks::tell_usage(&self.id, || blocks::tokens(usage), out);
+        }
+    }
+}

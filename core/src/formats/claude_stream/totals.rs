@@ -1,0 +1,114 @@
+//! The running totals on `result` records. They alone are complete: a response's own usage is printed before it is
+//! final, and side requests print none.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    formats::blocks,
+    json::Json,
+    model::Tokens,
+    pipeline::{Emitter, Map},
+};
+
+/// Far more than one run uses; it bounds the work of matching their names.
+const MAX_MODELS: usize = 16;
+
+type ByModel = Map<String, Tokens>;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Totals {
+    sessions: Map<String, Counters>,
+    /// As responses name them, the main agent's last.
+    models: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Counters {
+    /// By which a log that holds the session twice is known to start over.
+    first_result: Option<String>,
+    /// What was counted before the running total last restarted.
+    banked: ByModel,
+    running: ByModel,
+}
+
+impl Totals {
+    pub fn note_response(&mut self, out: &Emitter) {
+        let Some(model) = out.context().model.as_deref().filter(|model| !model.starts_with('<')) else { return };
+        if self.models.len() < MAX_MODELS && !self.models.iter().any(|known| known == model) {
+            let at = if out.context().agent_id.is_some() { 0 } else { self.models.len() };
+            self.models.insert(at, model.to_owned());
+        }
+    }
+
+    /// `/clear` sets the running total back to nothing.
+    pub fn restart(&mut self, out: &Emitter) {
+        self.counters(out).bank();
+    }
+
+    pub fn read(&mut self, result: Json, uuid: &str, out: &mut Emitter) {
+        let [by_model, turn] = result.pick(["modelUsage", "usage"]);
+        let latest = self.by_response_model(by_model);
+        let main_model = self.models.last().cloned().unwrap_or_default();
+        let counters = self.counters(out);
+        if !uuid.is_empty() && counters.first_result.get_or_insert_with(|| uuid.to_owned()) == uuid {
+            counters.banked.clear();
+            counters.running.clear();
+        }
+        if !by_model.exists() {
+            // Older versions give only what the turn used.
+            add(&mut counters.banked, main_model, blocks::tokens(turn));
+        } else if latest.values().any(|&tokens| tokens != Tokens::default()) {
+            let has_fallen = |(model, before): (&String, &Tokens)| {
+                before.less(latest.get(model).copied().unwrap_or_default()) != Tokens::default()
+            };
+            if counters.running.iter().any(has_fallen) {
+                counters.bank();
+            }
+            counters.running = latest;
+        }
+        let mut totals = counters.banked.clone();
+        counters.running.iter().for_each(|(model, &tokens)| add(&mut totals, model.clone(), tokens));
+        totals.into_iter().for_each(|(model, tokens)| out.total(&model, tokens));
+    }
+
+    fn counters(&mut self, out: &Emitter) -> &mut Counters {
+        self.sessions.entry(out.context().session_id.as_deref().unwrap_or_default().to_owned()).or_default()
+    }
+
+    /// A total names the model that was asked for (`sonnet[1m]`, a cloud's id, a proxy's alias) and a response the one
+    /// that answered. Unless the two are matched, those tokens count twice.
+    fn by_response_model(&self, model_usage: Json) -> ByModel {
+        let mut totals = ByModel::default();
+        for (model, usage) in model_usage.members() {
+            let [input, output, cache_read, cache_write] = usage
+                .pick(["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"])
+                .map(Json::count);
+            let model = model.split('[').next().unwrap_or_default().to_owned();
+            add(&mut totals, model, Tokens { input, output, cache_read, cache_write, ..Tokens::default() });
+        }
+        totals.sort_unstable_keys();
+        for model in self.models.iter().rev() {
+            let unclaimed = totals.iter().filter(|(asked, _)| *asked == model || !self.models.contains(asked));
+            let best = unclaimed.max_by_key(|(asked, tokens)| {
+                (*asked == model, asked.contains(model) || model.contains(*asked), tokens.output)
+            });
+            if let Some(tokens) = best.map(|(asked, _)| asked.clone()).and_then(|asked| totals.shift_remove(&asked)) {
+                totals.insert(model.clone(), tokens);
+            }
+        }
+        totals
+    }
+}
+
+impl Counters {
+    fn bank(&mut self) {
+        self.running.drain(..).for_each(|(model, tokens)| add(&mut self.banked, model, tokens));
+    }
+}
+
+fn add(totals: &mut ByModel, model: String, tokens: Tokens) {
+    if totals.len() < 4 * MAX_MODELS || totals.contains_key(&model) {
+        let total = totals.entry(model).or_default();
+        *total = total.zip(tokens, i64::saturating_add);
+    }
+}

@@ -44,16 +44,17 @@ pub(crate) struct ClaudeCode {
 
 impl Dialect for ClaudeCode {
     fn recognise(record: Json) -> Evidence {
-        let [kind, uuid, parent, session, leaf, message, stream_session] =
-            record.pick(["type", "uuid", "parentUuid", "sessionId", "leafUuid", "message", "session_id"]);
+        let [kind, parent, session, leaf, message, stream_session] =
+            record.pick(["type", "parentUuid", "sessionId", "leafUuid", "message", "session_id"]);
         let is_turn = matches!(&*kind.text(), "user" | "assistant") && message.is_object();
+        let has_body = || record.pick(["uuid", "subtype", "attachment", "data"]).into_iter().any(Json::exists);
         match &*kind.text() {
             "" => Evidence::None,
             "file-history-snapshot" => Evidence::Certain,
             _ if parent.exists() || leaf.exists() => Evidence::Certain,
             // Any log may have a `type` and a `sessionId`.
             kind if session.is_string() && (is_turn || BOOKKEEPING.contains(&kind)) => Evidence::Certain,
-            "system" | "attachment" | "progress" if session.is_string() && uuid.is_string() => Evidence::Certain,
+            "system" | "attachment" | "progress" if session.is_string() && has_body() => Evidence::Certain,
             _ if is_turn && !stream_session.exists() => Evidence::Possible,
             _ => Evidence::None,
         }

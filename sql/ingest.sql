@@ -40,7 +40,7 @@ BEGIN
   ON CONFLICT DO UPDATE SET
     (project_id, cwd, format) = (
       SELECT excluded.project_id, excluded.cwd, excluded.format
-      WHERE excluded.cwd IS NOT NULL AND (cwd IS NULL OR excluded.created_at < ifnull(created_at, 'later'))
+      WHERE cwd IS NULL OR (excluded.cwd IS NOT NULL AND excluded.created_at < ifnull(created_at, 'later'))
       UNION ALL SELECT project_id, cwd, format),
     title = iif(excluded.title_rank >= ifnull(title_rank, 0), excluded.title, title),
     title_rank = iif(excluded.title_rank >= ifnull(title_rank, 0), excluded.title_rank, title_rank),

@@ -24,14 +24,16 @@ pub struct Pen {
 }
 
 impl Pen {
-    pub fn write_classes(self, out: &mut Html) {
+    pub fn open_span(self, out: &mut Html) {
         // On a filled background the text takes the page's colour, which contrasts with every hue.
-        out.markup(HUES[usize::from(self.background.or(self.foreground).unwrap_or(WHITE))])
+        out.markup("<span class=\"")
+            .markup(HUES[usize::from(self.background.or(self.foreground).unwrap_or(WHITE))])
             .markup_if(self.inverse || self.background.is_some(), " tc-fill")
             .markup_if(self.bold, " tc-bold")
             .markup_if(self.dim, " tc-dim")
             .markup_if(self.italic, " tc-italic")
-            .markup_if(self.underline, " tc-underline");
+            .markup_if(self.underline, " tc-underline")
+            .markup("\">");
     }
 
     fn apply(&mut self, params: &Params) {

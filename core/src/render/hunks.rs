@@ -68,7 +68,7 @@ fn write_hunk(out: &mut Html, hunk: &Hunk, style: Style) {
             source,
             range: range.unwrap_or_default(),
             marks: Marks::new(),
-            ends_without_newline: op != Op::Keep && !numbered.line.text.ends_with('\n'),
+            ends_without_newline: op != Op::Keep && !ends_with(numbered.line.text, b'\n'),
         };
         match op {
             Op::Remove => removed.push(row),
@@ -90,7 +90,7 @@ fn coloured(lines: &[Line], absent: Op, path: &str) -> Painted {
     let mut text = String::with_capacity(lines.iter().map(|line| line.text.len() + 1).sum());
     for line in lines.iter().filter(|line| line.op != absent) {
         text.push_str(line.text);
-        if !line.text.ends_with('\n') {
+        if !ends_with(line.text, b'\n') {
             text.push('\n');
         }
     }
@@ -139,13 +139,14 @@ impl<'a> Row<'a> {
     }
 
     fn write(&self, out: &mut Html, numbers: &[Option<usize>], style: Style) {
-        let (class, open, close) = match self.op {
-            Op::Keep => ("", "<code>", "</code></div>"),
-            Op::Remove => (" tc-del", "<del>", "</del></div>"),
-            Op::Add => (" tc-add", "<ins>", "</ins></div>"),
+        let (line, open, close) = match (self.op, style.numbered && self.ends_without_newline) {
+            (Op::Keep, _) => ("<div class=\"tc-line\">", "<code>", "</code></div>"),
+            (Op::Remove, false) => ("<div class=\"tc-line tc-del\">", "<del>", "</del></div>"),
+            (Op::Remove, true) => ("<div class=\"tc-line tc-del tc-no-newline\">", "<del>", "</del></div>"),
+            (Op::Add, false) => ("<div class=\"tc-line tc-add\">", "<ins>", "</ins></div>"),
+            (Op::Add, true) => ("<div class=\"tc-line tc-add tc-no-newline\">", "<ins>", "</ins></div>"),
         };
-        out.markup("<div class=\"tc-line").markup(class);
-        out.markup_if(style.numbered && self.ends_without_newline, " tc-no-newline").markup("\">");
+        out.markup(line);
         if style.numbered {
             numbers.iter().for_each(|&number| listing::gutter(out, number));
         }
@@ -159,7 +160,7 @@ impl<'a> Row<'a> {
             out.markup("</mark>");
         }
         // The CR of a CRLF shows only where it is the change.
-        let rest = at..at.max(self.range.end - usize::from(self.text().ends_with('\r')));
+        let rest = at..at.max(self.range.end - usize::from(ends_with(self.text(), b'\r')));
         if self.marks.is_empty() {
             self.source.write_line(out, rest)
         } else {
@@ -167,4 +168,9 @@ impl<'a> Row<'a> {
         }
         out.markup(close);
     }
+}
+
+/// `str::ends_with` is slow in a build that is optimised for size, and this runs for every line.
+fn ends_with(text: &str, byte: u8) -> bool {
+    text.as_bytes().last() == Some(&byte)
 }

@@ -73,14 +73,14 @@ pub fn clipped(out: &mut Html, text: &str, limit: usize, draw: &mut dyn FnMut(&m
 /// Terminal colours if the output has any. Otherwise a command's failures stand out, and a match's place recedes.
 pub fn paint(text: &str, kind: Kind) -> Painted {
     let mut painted = ansi::colour(text);
-    let (class, length): (_, fn(&str) -> Option<usize>) = match kind {
-        Kind::Shell if painted.spans.is_empty() => ("tc-red", failure_label),
-        Kind::Search if painted.spans.is_empty() => ("tc-grey", match_location),
+    let (tag, length): (_, fn(&str) -> Option<usize>) = match kind {
+        Kind::Shell if painted.spans.is_empty() => (r#"<span class="tc-red">"#, failure_label),
+        Kind::Search if painted.spans.is_empty() => (r#"<span class="tc-grey">"#, match_location),
         _ => return painted,
     };
     let span = |line: Range<usize>| {
         let end = line.start + length(&painted.text[line.clone()])?;
-        Some(Span { range: line.start..end, ink: Ink::Token(class) })
+        Some(Span { range: line.start..end, ink: Ink::Token(tag) })
     };
     painted.spans = painted.lines().filter_map(span).collect();
     painted

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use super::ansi::Pen;
 use super::html::Html;
+use crate::diff::split_lines;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ink {
-    /// The class of a syntax token.
+    /// The tag that opens a syntax token.
     Token(&'static str),
     Terminal(Pen),
 }
@@ -42,12 +43,12 @@ impl Painted {
             if start >= end {
                 break;
             }
-            out.text(&self.text[at..start]).markup("<span class=\"");
+            out.text(&self.text[at..start]);
             match span.ink {
-                Ink::Token(class) => _ = out.markup(class),
-                Ink::Terminal(pen) => pen.write_classes(out),
+                Ink::Token(tag) => _ = out.markup(tag),
+                Ink::Terminal(pen) => pen.open_span(out),
             }
-            out.markup("\">").text(&self.text[start..end]).markup("</span>");
+            out.text(&self.text[start..end]).markup("</span>");
             at = end;
         }
         out.text(&self.text[at..range.end]);
@@ -65,9 +66,11 @@ impl Painted {
 
     /// Where each line lies, without its newline.
     pub fn lines(&self) -> impl Iterator<Item = Range<usize>> {
-        self.text.split_terminator('\n').scan(0, |next, line| {
-            let start = std::mem::replace(next, *next + line.len() + 1);
-            Some(start..start + line.len())
+        let mut next = 0;
+        split_lines(&self.text).map(move |line| {
+            let start = next;
+            next += line.len();
+            start..next - usize::from(line.as_bytes().last() == Some(&b'\n'))
         })
     }
 }

@@ -20,12 +20,12 @@ pub fn colour(text: String, language: &str) -> Painted {
     for token in oxidoc_highlight::scan(&text, scanner) {
         // The scanners work on bytes, and on odd input give tokens that overlap or split a character.
         let is_sound = || end <= token.start && token.start < token.end && text.get(token.start..token.end).is_some();
-        if class(token.kind).is_some()
+        if tag(token.kind).is_some()
             && is_sound()
-            && let Some(class) = class(refined(&token, &text, scanner))
+            && let Some(tag) = tag(refined(&token, &text, scanner))
         {
             end = token.end;
-            spans.push(Span { range: token.start..end, ink: Ink::Token(class) });
+            spans.push(Span { range: token.start..end, ink: Ink::Token(tag) });
         }
     }
     Painted { text, spans }
@@ -63,14 +63,14 @@ fn refined(token: &Token, text: &str, scanner: &str) -> TokenKind {
     }
 }
 
-fn class(kind: TokenKind) -> Option<&'static str> {
+fn tag(kind: TokenKind) -> Option<&'static str> {
     Some(match kind {
-        TokenKind::Keyword => "tc-kw",
-        TokenKind::String => "tc-str",
-        TokenKind::Comment => "tc-com",
-        TokenKind::Number | TokenKind::Property | TokenKind::Attr => "tc-lit",
-        TokenKind::Function | TokenKind::Builtin => "tc-fn",
-        TokenKind::Type | TokenKind::Variable => "tc-type",
+        TokenKind::Keyword => r#"<span class="tc-kw">"#,
+        TokenKind::String => r#"<span class="tc-str">"#,
+        TokenKind::Comment => r#"<span class="tc-com">"#,
+        TokenKind::Number | TokenKind::Property | TokenKind::Attr => r#"<span class="tc-lit">"#,
+        TokenKind::Function | TokenKind::Builtin => r#"<span class="tc-fn">"#,
+        TokenKind::Type | TokenKind::Variable => r#"<span class="tc-type">"#,
         TokenKind::Operator | TokenKind::Punctuation | TokenKind::Plain => return None,
     })
 }

@@ -41,7 +41,10 @@ pub fn pair(removed: &[&str], added: &[&str]) -> Vec<(usize, usize)> {
 /// A line's words as a set of bits.
 fn fingerprint(line: &str) -> u128 {
     let hash = |word: &str| word.bytes().fold(0u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1));
-    words(line).filter(|word| !word.starts_with([' ', '\t'])).fold(0, |bits, word| bits | 1 << (hash(word) >> 25))
+    words(line)
+        .into_iter()
+        .filter(|word| word.as_bytes()[0] > b' ')
+        .fold(0, |bits, word| bits | 1 << (hash(word) >> 25))
 }
 
 fn likeness(a: u128, b: u128) -> u32 {
@@ -50,7 +53,7 @@ fn likeness(a: u128, b: u128) -> u32 {
 
 /// The changed words of each line. None when most changed, where marks would only be noise.
 pub fn changed(old: &str, new: &str) -> [Marks; 2] {
-    let sides = [old, new].map(|line| words(line).collect::<Vec<_>>());
+    let sides = [old, new].map(words);
     let [before, after] = &sides;
     let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
     let tail = before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(|(a, b)| a == b).count();
@@ -87,20 +90,34 @@ fn bytes(words: &[&str]) -> usize {
 }
 
 /// Splits code into names, runs of spaces, and single other characters. Scripts written without spaces count as other.
-fn words(mut line: &str) -> impl Iterator<Item = &str> {
-    let class = |c: char| match c {
-        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '\u{c0}'..='\u{1fff}' => 1,
-        ' ' | '\t' => 2,
-        _ => 0,
+fn words(line: &str) -> Vec<&str> {
+    // By first byte: from 0xc3 to 0xe1 are the alphabets, and 0x80 to 0xbf continue a character.
+    let class = |byte| match byte {
+        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0xc3..=0xe1 => Class::Name,
+        b' ' | b'\t' => Class::Space,
+        _ => Class::Other,
     };
-    std::iter::from_fn(move || {
-        let first = line.chars().next()?;
-        let end = match class(first) {
-            0 => first.len_utf8(),
-            run => line.find(|c| class(c) != run).unwrap_or(line.len()),
-        };
-        let word;
-        (word, line) = line.split_at(end);
-        Some(word)
-    })
+    let mut words = Vec::with_capacity(line.len() / 2 + 1);
+    let (mut start, mut previous) = (0, Class::Other);
+    for (at, &byte) in line.as_bytes().iter().enumerate() {
+        if !matches!(byte, 0x80..=0xbf) {
+            let current = class(byte);
+            if at > 0 && (current != previous || current == Class::Other) {
+                words.push(&line[start..at]);
+                start = at;
+            }
+            previous = current;
+        }
+    }
+    if !line.is_empty() {
+        words.push(&line[start..]);
+    }
+    words
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Name,
+    Space,
+    Other,
 }

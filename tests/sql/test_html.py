@@ -64,6 +64,15 @@ def export_of_rows(db, records):
     return Page(db.execute(sql, (lines(records),)).get)
 
 
+def export_of_calls(db, records):
+    """From the whole columns beside the shortened JSON, as the archive holds them."""
+    columns = ["tool_json", "kind", "summary", "command", "input", "output", "diff"]
+    row = "json_object(" + ", ".join(f"'{column}', {column}" for column in columns) + ")"
+    return Page(
+        db.execute(f"SELECT transcript_html(json_group_array({row})) FROM tool_calls(?)", (lines(records),)).get
+    )
+
+
 def everywhere(text):
     """A transcript for each place where text can stand."""
     return {
@@ -131,8 +140,8 @@ def test_an_export_is_redacted_unless_asked(db, place):
 )
 def test_a_secret_that_is_cut_split_or_only_named_does_not_leak(db, records):
     assert "Zq7x" in export(db, records, redact=False).html
-    assert "Zq7x" not in export(db, records).html
-    assert "Zq7x" not in export_of_rows(db, records).html
+    for route in export, export_of_rows, export_of_calls:
+        assert "Zq7x" not in route(db, records).html
 
 
 def test_a_private_key_is_redacted_in_a_diff_and_in_the_end_of_an_output(db):

@@ -180,7 +180,18 @@ fn noise_is_listed_at_once_and_is_never_an_error() {
     assert!(contents(stream.push(format!("{}\n", "x".repeat(9 << 20)).as_bytes(), None)).is_empty());
     assert_eq!(contents(stream.push(format!("\x1b[32m{CALL}\x1b[0m\nbye\n").as_bytes(), None)), ["Bash"]);
     assert_eq!(lines(&stream), [1, 4, 5, 7]);
+    let Data::Problem(problem) = &stream.skipped()[0].data else { panic!("not a problem") };
+    assert_eq!(problem.message, "skipped text that is not a JSON record: $ agent");
     assert!(poll_all(["$ ls\nREADME.md\n"]).is_empty());
+}
+
+#[test]
+fn a_record_that_is_cut_on_screen_holds_nothing_up() {
+    let mut stream = stream();
+    let screen = format!("{}\n{}", &CALL[..30], "Killed\n".repeat(10));
+    stream.poll(screen.as_bytes(), None).unwrap();
+    assert_eq!(stream.skipped().len(), 10);
+    assert_eq!(contents(stream.poll(format!("{screen}{}\n{CALL}", &CALL[..30]).as_bytes(), None)), ["Bash"]);
 }
 
 #[test]

@@ -68,7 +68,7 @@ def test_an_anthropic_response_with_server_tools(db):
         ("shell", "python rate.py", "error", 3),
         ("mcp", "ledger: lookup", "success", None),
     ]
-    assert rows(db, "output", response)[1:] == [("no rates\n",), ("3.00",)]
+    assert rows(db, "output", response) == [("max_uses_exceeded",), ("no rates\n",), ("3.00",)]
     assert rows(db, "input_tokens, output_tokens, cache_read_tokens", response, "token_usage") == [(20, 90, 400)]
 
 

@@ -142,7 +142,7 @@ def test_a_stream_merges_with_its_session_file(db, connect, tmp_path, name):
         entry.update(sessionId=entry.pop("session_id"), isSidechain=bool(entry.pop("parent_tool_use_id")))
         if "usage" in entry["message"]:
             entry["message"]["usage"]["output_tokens"] = 20
-    (tmp_path / name).write_text(lines(*entries))
+    (tmp_path / name).write_bytes(lines(*entries))
     (tmp_path / "run.jsonl").write_text(RUN)
     for table, column in [("tool_calls", "key"), ("transcript_messages", "uuid")]:
         both = db.execute(f"SELECT {column} FROM read_{table}(?)", (str(tmp_path),))

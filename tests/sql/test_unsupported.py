@@ -45,7 +45,7 @@ def test_an_unsupported_agent_is_named(db, tmp_path, agent, records):
         db.execute("SELECT * FROM transcript_events(?)", (transcript,)).fetchall()
     assert db.execute("SELECT transcript_format(?)", (transcript,)).get is None
 
-    (tmp_path / "log.jsonl").write_text(transcript)
+    (tmp_path / "log.jsonl").write_bytes(transcript)
     [(kind, message)] = db.execute("SELECT kind, message FROM read_transcript_problems(?)", (str(tmp_path),))
     assert kind == "unsupported"
     assert agent in message

@@ -56,6 +56,9 @@ pub(super) fn result_text(content: Json) -> String {
     let mut texts = each(content).filter_map(|block| {
         text(block).str().or_else(|| match &*block.get("type").text() {
             kind if kind == "tool_reference" || is_media(block) => None,
+            kind if kind.ends_with("_tool_result_error") && block.get("error_code").is_string() => {
+                block.get("error_code").str()
+            }
             "code_execution_result" | "bash_code_execution_result" => {
                 Some(block.pick(["stdout", "stderr"]).map(Json::text).concat().into())
             }

@@ -2,6 +2,7 @@
 //! what came before.
 
 mod screen;
+mod skipped;
 mod snapshots;
 mod stats;
 
@@ -12,6 +13,7 @@ use crate::{
     model::{Data, Problem, Row, Time},
 };
 use screen::Screen;
+use skipped::Skipped;
 use snapshots::Snapshots;
 
 /// Takes a transcript as it is written, either in chunks or in snapshots, and gives rows of `transcript_events`.
@@ -32,7 +34,7 @@ pub struct TranscriptStream {
     default_time: Option<Time>,
     stats: EventStats,
     settled: Vec<Row>,
-    skipped: Vec<Row>,
+    skipped: Skipped,
     has_ended: bool,
 }
 
@@ -51,7 +53,7 @@ impl TranscriptStream {
             default_time: options.default_time,
             stats: EventStats::default(),
             settled: Vec::new(),
-            skipped: Vec::new(),
+            skipped: Skipped::default(),
             has_ended: false,
         }
     }
@@ -63,7 +65,7 @@ impl TranscriptStream {
         }
         self.parser.set_arrival_time(self.default_time.or(now));
         let verdict = self.parser.push(bytes);
-        self.new_events(verdict)
+        self.new_events(bytes, verdict)
     }
 
     /// The events that are new in `snapshot`: all that a terminal or a growing file now holds.
@@ -77,8 +79,9 @@ impl TranscriptStream {
         if std::mem::replace(&mut self.has_ended, true) {
             return Ok(Vec::new());
         }
-        let verdict = self.parser.push(&self.screen.finish()).and_then(|()| self.parser.finish());
-        self.new_events(verdict)
+        let rest = self.screen.finish();
+        let verdict = self.parser.push(&rest).and_then(|()| self.parser.finish());
+        self.new_events(&rest, verdict).inspect(|_| self.skipped.end_line())
     }
 
     /// `None` until some record shows it.
@@ -112,12 +115,12 @@ impl TranscriptStream {
         &self.stats
     }
 
-    /// The rows of `transcript_problems` so far. The list only grows.
+    /// The rows of `transcript_problems` so far, each quoting its line once that has ended. The list only grows.
     pub fn skipped(&self) -> &[Row] {
-        &self.skipped
+        &self.skipped.rows
     }
 
-    fn new_events(&mut self, verdict: Result<(), Problem>) -> Result<Vec<Row>, String> {
+    fn new_events(&mut self, bytes: &[u8], verdict: Result<(), Problem>) -> Result<Vec<Row>, String> {
         verdict.map_err(|refusal| refusal.message)?;
         let (mut rows, mut events) = (Vec::new(), Vec::new());
         self.parser.take_rows().into_iter().for_each(|row| self.once.add(row, &mut rows));
@@ -125,10 +128,11 @@ impl TranscriptStream {
             self.stats.count(&row);
             match row.data {
                 Data::Event(_) => events.push(row),
-                Data::Problem(_) => self.skipped.push(row),
+                Data::Problem(_) => self.skipped.rows.push(row),
                 _ => self.settled.push(row),
             }
         }
+        self.skipped.quote_from(bytes);
         Ok(events)
     }
 }

@@ -6,6 +6,10 @@ use crate::json::{Extent, Outline};
 
 /// A longer row is a line of a file, or one that the capture has already joined.
 const MAX_COLUMNS: usize = 2000;
+const MIN_COLUMNS: usize = 40;
+
+/// A wrapped row looks short only if it ends in many spaces. This many in a run follow a record that was cut.
+const MAX_SHORT_ROWS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Screen {
@@ -88,19 +92,21 @@ impl Screen {
     fn unwrap(&self, rows: &[u8], start: usize) -> Option<(Vec<u8>, usize)> {
         let (mut line, mut len, mut breaks, mut outline) = (Vec::new(), 0, 0, Outline::default());
         let rows = || rows.split_inclusive(|&byte| byte == b'\n');
+        let mut short_rows = 0;
         for whole_row in rows() {
             let row = whole_row.trim_ascii_end();
             line.extend_from_slice(row);
             (len, breaks) = (len + whole_row.len(), breaks + whole_row.len() - row.len());
+            short_rows = if row.len() * 2 < self.width.max(MIN_COLUMNS) { short_rows + 1 } else { 0 };
             match outline.scan(&line[start..]) {
                 // The breaks move behind the record, so that later lines keep their numbers.
                 Extent::Complete { .. } => return Some(([line, vec![b'\n'; breaks]].concat(), len)),
-                Extent::Broken | Extent::TooDeep => return rows().next().map(|row| (row.to_vec(), row.len())),
                 // A capture drops the spaces at the end of a row even where the line goes on.
-                Extent::Unfinished => {
+                Extent::Unfinished if short_rows < MAX_SHORT_ROWS => {
                     let dropped = columns(row).map_or(0, |columns| self.width.saturating_sub(columns));
                     line.resize(line.len() + dropped, b' ');
                 }
+                _ => return rows().next().map(|row| (row.to_vec(), row.len())),
             }
         }
         None

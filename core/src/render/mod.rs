@@ -22,7 +22,7 @@
 //! assert!(html.contains("<b>Bash</b>(<span class=\"tc-subject\">cat &lt;a</span>)"));
 //! ```
 
-mod ansi;
+pub(crate) mod ansi;
 mod body;
 mod call;
 mod card;

@@ -11,7 +11,7 @@ mod user;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dialect, Evidence, blocks};
+use super::{Dialect, Evidence, blocks, chat};
 use crate::{json::Json, model::Role, pipeline::Emitter, pipeline::Identity};
 use turn::Turn;
 
@@ -32,7 +32,7 @@ impl Dialect for Cline {
         match &*role.text() {
             "user" if texts().any(|text| user::is_from_this_host(&text.text())) => Evidence::Certain,
             "assistant" if texts().any(|text| assistant::ends_in_call(&text.text())) => Evidence::Certain,
-            "user" | "assistant" if content.exists() => Evidence::Possible,
+            _ if chat::is_message(record, &["user", "assistant"]) => Evidence::Possible,
             _ if messages.is_array() && session.is_string() && agent.is_string() => Evidence::Certain,
             _ if usage::is_ui_message(record) => Evidence::Certain,
             _ => Evidence::None,

@@ -164,7 +164,14 @@ def test_a_pipe_is_a_source(extension, tmp_path):
     sql = "CREATE TABLE log AS SELECT name, status FROM read_tool_calls('/dev/stdin') ORDER BY seq; SELECT * FROM log"
     command = ["sqlite3", "-init", "/dev/null", "-cmd", f".load '{extension}'", tmp_path / "log.db", sql]
     done = subprocess.run(command, input=f"Warning: no stdin\n{RUN}", capture_output=True, text=True, check=True)
-    assert done.stdout.split() == "Agent|success Grep|success Edit|success Bash|denied Read|error Bash|error".split()
+    assert done.stdout.split() == [
+        "Agent|success",
+        "Grep|success",
+        "Edit|success",
+        "Bash|denied",
+        "Read|error",
+        "Bash|error",
+    ]
 
 
 def test_the_corpus(db, corpus):

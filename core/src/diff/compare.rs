@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use similar::{Algorithm, DiffOp, capture_diff_slices, group_diff_ops};
+use similar::{Algorithm, DiffOp, capture_diff, group_diff_ops};
 
 use super::{Diff, Hunk, Line, Op, split_lines};
 
@@ -29,7 +29,7 @@ impl<'a> Diff<'a> {
         if old.len().max(new.len()) > MAX_LINES {
             return Err(TooLarge);
         }
-        let groups = group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), context);
+        let groups = group_diff_ops(operations(&old, &new), context);
         Ok(Self { hunks: groups.iter().map(|ops| hunk(ops, &old, &new, skipped)).collect() })
     }
 
@@ -46,6 +46,17 @@ pub fn every_line<'a>(old: &'a str, new: &'a str) -> Result<Hunk<'a>, TooLarge> 
     let unchanged =
         || Hunk { lines: split_lines(old).map(|text| Line { op: Op::Keep, text }).collect(), ..Hunk::default() };
     Ok(Diff::between(old, new, usize::MAX)?.hunks.pop().unwrap_or_else(unchanged))
+}
+
+/// similar slides a change along equal lines, which would use up the context after it; `git apply` then looks for the
+/// hunk at the end of the file. So it is not shown the lines that both sides share at their ends.
+fn operations(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (old_end, new_end) = (old.len() - tail, new.len() - tail);
+    let equal = |old_index, new_index, len| (len > 0).then_some(DiffOp::Equal { old_index, new_index, len });
+    let middle = capture_diff(Algorithm::Myers, old, head..old_end, new, head..new_end);
+    equal(0, 0, head).into_iter().chain(middle).chain(equal(old_end, new_end, tail)).collect()
 }
 
 fn hunk<'a>(ops: &[DiffOp], old: &[&'a str], new: &[&'a str], skipped: usize) -> Hunk<'a> {

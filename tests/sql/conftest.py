@@ -7,6 +7,7 @@ from pathlib import Path
 
 import apsw
 import pytest
+from asking import Archive
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -63,3 +64,14 @@ def corpus():
     if not os.environ.get("TOOLCALLS_CORPUS"):
         pytest.skip("TOOLCALLS_CORPUS is not set")
     return Path(os.environ["TOOLCALLS_CORPUS"]).resolve()
+
+
+@pytest.fixture(params=["shell", "apsw"])
+def new_archive(request, extension, connect, tmp_path):
+    """Names an archive whose scripts each host runs in turn. Its `create` makes it."""
+    return lambda name, *sources: Archive(request.param, extension, connect, tmp_path / f"{name}.db", *sources)
+
+
+@pytest.fixture
+def archive(new_archive):
+    return new_archive("archive").create()

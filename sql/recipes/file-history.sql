@@ -1,0 +1,19 @@
+-- What happened to a file? Its changes in all sessions, the oldest first.
+-- `can_restore` says that restore-file.sql has the content after the change. `changed_outside` says that the change
+-- did not find the file as the one before had left it, and is NULL where that is unknown.
+--
+-- :path  the file's full path, or its end, such as src/main.rs
+
+SELECT
+  v.created_at, path, v.operation, c.lines_added, c.lines_removed, v.new_content IS NOT NULL AS can_restore,
+  CASE
+    WHEN lag(v.operation) OVER file IS NULL THEN NULL
+    WHEN lag(v.operation) OVER file = 'delete' THEN v.operation <> 'create'
+    ELSE v.operation = 'create' OR v.old_content <> lag(v.new_content) OVER file
+  END AS changed_outside,
+  v.session_id, c.diff_basis, c.diff
+FROM file_versions AS v
+CROSS JOIN changes AS c ON c.id = v.change_id
+WHERE path = :path OR replace(substr(path, -length(:path) - 1), '\', '/') = '/' || replace(:path, '\', '/')
+WINDOW file AS (PARTITION BY path ORDER BY v.created_at, v.source, v.seq, c.id)
+ORDER BY path, v.created_at, v.source, v.seq, c.id;

@@ -1,0 +1,221 @@
+-- Can we pool our archives? Adds another archive to this one, as if its transcripts had been ingested here. The other
+-- is only read. Its `sources` stay behind, since they would name other files on this machine.
+--
+-- One statement does all the work, so it happens wholly or not at all. The rules are those of ../ingest.sql, except
+-- that of two readings of the same record the fuller one wins: neither archive is known to be the later.
+--
+-- :other  the other archive's file
+
+ATTACH ifnull(:other, '') AS toolcalls_other;
+
+DROP VIEW IF EXISTS temp.toolcalls_step;
+CREATE TEMP VIEW toolcalls_step (step, our_version, their_version) AS SELECT NULL, NULL, NULL;
+
+CREATE TEMP TRIGGER toolcalls_check INSTEAD OF INSERT ON toolcalls_step
+BEGIN
+  SELECT RAISE(ABORT, 'this database holds no archive: run schema.sql first, and heed its errors. Nothing was changed')
+  WHERE NOT EXISTS (SELECT 1 FROM main.sqlite_schema WHERE name = 'toolcalls_archive');
+  SELECT RAISE(ABORT, ':other must name the file of an archive. Nothing was changed')
+  WHERE NOT EXISTS (SELECT 1 FROM toolcalls_other.sqlite_schema WHERE name = 'toolcalls_archive');
+  SELECT RAISE(ABORT, 'one of the archives has another format: upgrade sqlite-toolcalls. Nothing was changed')
+  WHERE NEW.step <> 'find' AND (NEW.our_version, NEW.their_version) IS NOT (1, 1);
+END;
+INSERT INTO toolcalls_step VALUES ('find', NULL, NULL);
+INSERT INTO toolcalls_step
+SELECT 'check', max(ours.version), max(theirs.version)
+FROM main.toolcalls_archive AS ours, toolcalls_other.toolcalls_archive AS theirs;
+
+CREATE TEMP TRIGGER toolcalls_merge INSTEAD OF INSERT ON toolcalls_step WHEN NEW.step = 'merge'
+BEGIN
+  INSERT INTO projects (path) SELECT path FROM toolcalls_other.projects WHERE true ON CONFLICT DO NOTHING;
+
+  INSERT INTO sessions
+  SELECT
+    session_id, (SELECT id FROM projects WHERE path = ifnull(cwd, '')), format, title, title_rank, cwd, git_branch,
+    agent_version, created_at, updated_at
+  FROM toolcalls_other.sessions WHERE true
+  ON CONFLICT DO UPDATE SET
+    (project_id, cwd, format) = (
+      SELECT excluded.project_id, excluded.cwd, excluded.format
+      WHERE cwd IS NULL OR (excluded.cwd IS NOT NULL AND excluded.created_at < ifnull(created_at, 'later'))
+      UNION ALL SELECT project_id, cwd, format),
+    (title, title_rank) = (
+      SELECT excluded.title, excluded.title_rank
+      WHERE (excluded.title_rank, excluded.updated_at) > (ifnull(title_rank, -1), updated_at)
+      UNION ALL SELECT title, title_rank),
+    git_branch =
+      coalesce(iif(excluded.updated_at > updated_at, excluded.git_branch, NULL), git_branch, excluded.git_branch),
+    agent_version = coalesce(
+      iif(excluded.updated_at > updated_at, excluded.agent_version, NULL), agent_version, excluded.agent_version),
+    created_at = coalesce(min(created_at, excluded.created_at), created_at, excluded.created_at),
+    updated_at = coalesce(max(updated_at, excluded.updated_at), updated_at, excluded.updated_at);
+
+  INSERT INTO prompts (uuid, session_id)
+  SELECT 'start:' || session_id, session_id FROM toolcalls_other.sessions WHERE true
+  ON CONFLICT DO NOTHING;
+
+  INSERT INTO prompts (uuid, session_id, created_at, prompt)
+  SELECT uuid, session_id, created_at, prompt FROM toolcalls_other.prompts WHERE true ORDER BY id
+  ON CONFLICT DO NOTHING;
+
+  INSERT INTO messages (
+    prompt_id, uuid, is_user, thinking, is_todo, created_at, session_id, agent_id, parent_tool_use_id, prompt_uuid,
+    source, seq, completeness, body, tools, media)
+  SELECT
+    (SELECT id FROM prompts WHERE uuid = ifnull(m.prompt_uuid, 'start:' || m.session_id)), uuid, is_user, thinking,
+    is_todo, created_at, session_id, agent_id, parent_tool_use_id, prompt_uuid, source, seq, completeness, body, tools,
+    media
+  FROM toolcalls_other.messages AS m WHERE uuid IS NOT NULL
+  ON CONFLICT (uuid) DO UPDATE SET
+    prompt_id = iif(excluded.prompt_uuid IS NULL AND prompt_uuid IS NOT NULL, prompt_id, excluded.prompt_id),
+    prompt_uuid = ifnull(excluded.prompt_uuid, prompt_uuid), is_todo = excluded.is_todo,
+    created_at = excluded.created_at, session_id = excluded.session_id, agent_id = excluded.agent_id,
+    parent_tool_use_id = ifnull(excluded.parent_tool_use_id, parent_tool_use_id), source = excluded.source,
+    seq = excluded.seq, completeness = excluded.completeness, body = excluded.body, tools = excluded.tools,
+    media = ifnull(excluded.media, media)
+  WHERE (excluded.completeness, source, seq, length(excluded.body))
+      > (completeness, excluded.source, excluded.seq, length(body))
+    -- A call's message follows the choice between the calls, which is made below.
+    OR (excluded.completeness, excluded.source, excluded.seq) = (completeness, source, seq) AND EXISTS (
+      SELECT 1 FROM main.calls AS ours JOIN toolcalls_other.calls AS theirs USING (key)
+      WHERE key = excluded.uuid AND (ifnull(theirs.finished_at, ''), length(theirs.input))
+        > (ifnull(ours.finished_at, ''), length(ours.input)));
+
+  -- A prompt follows the copy of its message that was kept.
+  UPDATE prompts SET (session_id, created_at, prompt) = (m.session_id, m.created_at, m.body)
+  FROM messages AS m
+  WHERE prompts.uuid IN (SELECT uuid FROM toolcalls_other.prompts) AND m.uuid = prompts.uuid
+    AND (m.session_id, m.created_at, m.body) IS NOT (prompts.session_id, prompts.created_at, prompts.prompt);
+
+  INSERT INTO calls (
+    key, source, line, seq, format, session_id, agent_id, tool_use_id, parent_tool_use_id, started_agent_id, name,
+    kind, status, exit_code, diff_basis, lines_added, lines_removed, is_todo, created_at, finished_at, duration_ms,
+    model, cwd, completeness, summary, file_path, command, input, diff, output, media)
+  SELECT
+    key, source, line, seq, format, session_id, agent_id, tool_use_id, parent_tool_use_id, started_agent_id, name,
+    kind, status, exit_code, diff_basis, lines_added, lines_removed, is_todo, created_at, finished_at, duration_ms,
+    model, cwd, completeness, summary, file_path, command, input, diff, output, media
+  FROM toolcalls_other.calls WHERE true
+  ON CONFLICT (key) DO UPDATE SET
+    source = excluded.source, line = excluded.line, seq = excluded.seq, format = excluded.format,
+    session_id = excluded.session_id, agent_id = excluded.agent_id, tool_use_id = excluded.tool_use_id,
+    parent_tool_use_id = ifnull(excluded.parent_tool_use_id, parent_tool_use_id),
+    started_agent_id = excluded.started_agent_id, name = excluded.name, kind = excluded.kind,
+    status = excluded.status, exit_code = excluded.exit_code, diff_basis = excluded.diff_basis,
+    lines_added = excluded.lines_added, lines_removed = excluded.lines_removed, is_todo = excluded.is_todo,
+    created_at = excluded.created_at, finished_at = excluded.finished_at, duration_ms = excluded.duration_ms,
+    model = excluded.model, cwd = excluded.cwd, completeness = excluded.completeness, summary = excluded.summary,
+    file_path = excluded.file_path, command = excluded.command, input = excluded.input, diff = excluded.diff,
+    output = excluded.output, media = ifnull(excluded.media, media)
+  WHERE (excluded.completeness, source, seq, ifnull(excluded.finished_at, ''), length(excluded.input))
+    > (completeness, excluded.source, excluded.seq, ifnull(finished_at, ''), length(input));
+
+  INSERT INTO changes (
+    key, call_key, source, line, seq, format, session_id, agent_id, tool_use_id, file_path, moved_to, cwd, operation,
+    diff_basis, lines_added, lines_removed, created_at, completeness, new_head, new_tail, new_middle, diff,
+    old_content)
+  SELECT
+    key, call_key, source, line, seq, format, session_id, agent_id, tool_use_id, file_path, moved_to, cwd, operation,
+    diff_basis, lines_added, lines_removed, created_at, completeness, new_head, new_tail, new_middle, diff,
+    old_content
+  FROM toolcalls_other.changes WHERE true
+  ON CONFLICT (key) DO UPDATE SET
+    call_key = excluded.call_key, source = excluded.source, line = excluded.line, seq = excluded.seq,
+    format = excluded.format, session_id = excluded.session_id, agent_id = excluded.agent_id,
+    tool_use_id = excluded.tool_use_id, file_path = excluded.file_path, moved_to = excluded.moved_to,
+    cwd = excluded.cwd, operation = excluded.operation, diff_basis = excluded.diff_basis,
+    lines_added = excluded.lines_added, lines_removed = excluded.lines_removed, created_at = excluded.created_at,
+    completeness = excluded.completeness, new_head = excluded.new_head, new_tail = excluded.new_tail,
+    new_middle = excluded.new_middle, diff = excluded.diff, old_content = excluded.old_content
+  WHERE (excluded.completeness, source, seq) > (completeness, excluded.source, excluded.seq);
+
+  -- A response's counters only grow.
+  INSERT INTO usage
+  SELECT * FROM toolcalls_other.usage WHERE key NOT IN (SELECT key FROM toolcalls_other.usage_totals)
+  ON CONFLICT (key) DO UPDATE SET
+    input_tokens = max(input_tokens, excluded.input_tokens),
+    output_tokens = max(output_tokens, excluded.output_tokens),
+    cache_read_tokens = max(cache_read_tokens, excluded.cache_read_tokens),
+    cache_write_tokens = max(cache_write_tokens, excluded.cache_write_tokens),
+    cache_write_1h_tokens = max(cache_write_1h_tokens, excluded.cache_write_1h_tokens),
+    reasoning_tokens = max(reasoning_tokens, excluded.reasoning_tokens),
+    (source, line, seq, format, session_id, agent_id, created_at) = (
+      SELECT excluded.source, excluded.line, excluded.seq, excluded.format, excluded.session_id, excluded.agent_id,
+        ifnull(excluded.created_at, created_at)
+      WHERE excluded.source < source
+      UNION ALL SELECT source, line, seq, format, session_id, agent_id, ifnull(created_at, excluded.created_at));
+
+  INSERT INTO usage_totals
+  SELECT * FROM toolcalls_other.usage_totals WHERE true
+  ON CONFLICT (key) DO UPDATE SET
+    input_tokens = max(input_tokens, excluded.input_tokens),
+    output_tokens = max(output_tokens, excluded.output_tokens),
+    cache_read_tokens = max(cache_read_tokens, excluded.cache_read_tokens),
+    cache_write_tokens = max(cache_write_tokens, excluded.cache_write_tokens),
+    cache_write_1h_tokens = max(cache_write_1h_tokens, excluded.cache_write_1h_tokens),
+    reasoning_tokens = max(reasoning_tokens, excluded.reasoning_tokens);
+
+  -- Of a running total, `usage` holds what the session's responses leave over.
+  DELETE FROM usage WHERE key IN (
+    SELECT key FROM usage_totals WHERE session_id IN (SELECT session_id FROM toolcalls_other.sessions));
+
+  INSERT INTO usage
+  SELECT
+    t.key, t.source, t.line, t.seq, t.format, t.session_id, t.agent_id, t.model, t.created_at,
+    max(0, t.input_tokens - ifnull(sum(u.input_tokens), 0)) AS input,
+    max(0, t.output_tokens - ifnull(sum(u.output_tokens), 0)) AS output,
+    max(0, t.cache_read_tokens - ifnull(sum(u.cache_read_tokens), 0)) AS reads,
+    max(0, t.cache_write_tokens - ifnull(sum(u.cache_write_tokens), 0)) AS writes,
+    max(0, t.cache_write_1h_tokens - ifnull(sum(u.cache_write_1h_tokens), 0)) AS long_writes,
+    max(0, t.reasoning_tokens - ifnull(sum(u.reasoning_tokens), 0)) AS reasoning
+  FROM usage_totals AS t
+  LEFT JOIN usage AS u ON u.session_id = t.session_id AND (t.model IS NULL OR u.model = t.model)
+  WHERE t.session_id IN (SELECT session_id FROM toolcalls_other.sessions)
+  GROUP BY t.key
+  HAVING input + output + reads + writes + long_writes + reasoning > 0;
+
+  -- A subagent's file and the call that started it may come from different archives.
+  UPDATE calls SET parent_tool_use_id = launch.tool_use_id
+  FROM calls AS launch
+  WHERE calls.agent_id IN (SELECT ifnull(started_agent_id, agent_id) FROM toolcalls_other.calls)
+    AND calls.parent_tool_use_id IS NULL AND launch.started_agent_id = calls.agent_id;
+
+  UPDATE messages
+  SET (parent_tool_use_id, prompt_uuid, prompt_id) = (launch.tool_use_id, its.prompt_uuid, its.prompt_id)
+  FROM calls AS launch JOIN messages AS its ON its.uuid = launch.key
+  WHERE messages.session_id IN (SELECT session_id FROM toolcalls_other.sessions)
+    AND messages.agent_id IS NOT NULL AND messages.prompt_uuid IS NULL AND launch.started_agent_id = messages.agent_id;
+
+  -- Until that call is known, its work hangs under the session's latest prompt before it.
+  UPDATE messages SET prompt_id = (
+    SELECT id FROM prompts AS p
+    WHERE p.session_id = messages.session_id AND (p.created_at <= messages.created_at OR p.prompt IS NULL)
+    ORDER BY p.created_at DESC, p.id DESC LIMIT 1)
+  WHERE session_id IN (SELECT session_id FROM toolcalls_other.sessions)
+    AND agent_id IS NOT NULL AND prompt_uuid IS NULL;
+
+  DELETE FROM prompts
+  WHERE uuid IN (SELECT 'start:' || session_id FROM toolcalls_other.sessions)
+    AND NOT EXISTS (SELECT 1 FROM messages WHERE prompt_id = prompts.id);
+
+  DELETE FROM projects WHERE NOT EXISTS (SELECT 1 FROM sessions WHERE project_id = projects.id);
+
+  -- Of a file that both have read, this archive's account stands.
+  INSERT INTO ingest_problems (source, line, kind, message)
+  SELECT source, line, kind, message FROM toolcalls_other.ingest_problems
+  WHERE kind <> 'unreadable'
+    AND source NOT IN (SELECT path FROM ingested_files UNION ALL SELECT source FROM ingest_problems);
+
+  INSERT INTO ingested_files SELECT * FROM toolcalls_other.ingested_files WHERE true ON CONFLICT DO NOTHING;
+
+  -- So do its prices, and its deletions of them.
+  INSERT INTO prices
+  SELECT * FROM toolcalls_other.prices
+  WHERE model NOT IN (SELECT model FROM prices UNION ALL SELECT model FROM toolcalls_prices_offered);
+END;
+INSERT INTO toolcalls_step
+SELECT 'merge', max(ours.version), max(theirs.version)
+FROM main.toolcalls_archive AS ours, toolcalls_other.toolcalls_archive AS theirs;
+
+DROP VIEW temp.toolcalls_step;
+DETACH toolcalls_other;

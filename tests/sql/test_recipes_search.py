@@ -1,0 +1,115 @@
+"""search.sql, and the recipe that takes text as typed."""
+
+import pytest
+from asking import ScriptError, pick
+from claude import call, prompt, reply, result
+
+
+def found(archive, text, **given):
+    return pick(archive.ask("search", text=text, **given), "found_in", "exact")
+
+
+def assert_index_is_current(db):
+    """Each word is where a new index of the same text would have it."""
+    db.execute("""
+        CREATE VIRTUAL TABLE temp.fresh USING fts5(body, input, output);
+        INSERT INTO fresh (rowid, body, input, output) SELECT id, body, input, output FROM toolcalls_search_text;
+        CREATE VIRTUAL TABLE temp.expected USING fts5vocab(temp, fresh, instance);
+        CREATE VIRTUAL TABLE temp.kept USING fts5vocab(main, search, instance);""")
+    assert db.execute("SELECT * FROM kept").fetchall() == db.execute("SELECT * FROM expected").fetchall()
+    db.execute("DROP TABLE kept; DROP TABLE expected; DROP TABLE fresh")
+
+
+@pytest.fixture
+def searchable(archive):
+    archive.add(prompt("Why does foo::bar fail, or a-b?"), reply('It says "no" to foo bar, and to b a. 文件不存在'))
+    archive.run("search")
+    archive.run("search")
+    output = "x\n" * 20_000 + "\x1b[1;31mE902\x1b[0m: *.py \\u001b[ kept"
+    archive.add(call(1, given={"command": "cd x\nruff\tcafé \0 after"}), result(1, output), name="more.jsonl")
+    return archive
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("foo::bar", [("prompt", 1), ("reply", 0)]),
+        ("a-b", [("prompt", 1)]),
+        ('"no"', [("reply", 1)]),
+        ('says "no', [("reply", 1)]),
+        ("fail why", [("prompt", 0)]),
+        ("OR", [("prompt", 1)]),
+        ("e902: *.py", [("Bash", 1)]),
+        ("*", [("Bash", 1)]),
+        ("不存在", [("reply", 1)]),
+        *[(word, [("Bash", 1)]) for word in ["ruff", "café", "after", "kept"]],
+        *[(text, []) for text in ["command", "nruff", "body:foo", "NEAR(", "^", "'", "", " "]],
+    ],
+)
+def test_text_is_found_as_typed(searchable, text, expected):
+    assert found(searchable, text) == expected
+
+
+def test_hits_are_ranked_limited_and_shown(searchable):
+    searchable.add(prompt("E902, E902"), name="short.jsonl")
+    assert found(searchable, "E902") == [("prompt", 1), ("Bash", 1)]
+    assert found(searchable, "foo::bar", limit=1) == [("prompt", 1)]
+    assert "x E902: *.py" in searchable.ask("search", text="E902")[1]["excerpt"]
+    assert "foo::bar fail" in searchable.ask("search", text="fail why")[0]["excerpt"]
+
+
+def test_the_index_follows_completed_changed_and_deleted_rows(searchable):
+    pending = call(2, given={"command": "make"})
+    searchable.add(pending, name="growing.jsonl")
+    assert (found(searchable, "make"), found(searchable, "segfault")) == ([("Bash", 1)], [])
+    searchable.add(pending, result(2, "segfault"), name="growing.jsonl")
+    assert found(searchable, "make") == found(searchable, "segfault") == [("Bash", 1)]
+    assert_index_is_current(searchable.db)
+    for change in [
+        "UPDATE messages SET body = 'forgotten' WHERE is_user",
+        "UPDATE calls SET input = 'not json' WHERE command = 'make'",
+        "DELETE FROM calls WHERE command <> 'make'",
+        "DELETE FROM messages WHERE NOT is_user",
+        "DELETE FROM calls",
+    ]:
+        searchable.db.execute(change)
+        assert_index_is_current(searchable.db)
+    assert found(searchable, "forgotten") == [("prompt", 1)]
+
+
+@pytest.mark.parametrize(
+    ("setup", "message"),
+    [
+        ("CREATE TABLE search (body, input, output)", "another application"),
+        ("CREATE VIRTUAL TABLE search USING fts5(body, input, output)", "another application"),
+        ("CREATE TABLE search_data (x)", "search_data"),
+        ("UPDATE toolcalls_archive SET version = 2", "newer format"),
+        ("DROP TABLE toolcalls_archive", "holds no archive"),
+    ],
+)
+def test_nothing_changes_where_the_index_does_not_belong(archive, setup, message):
+    archive.add(prompt("hello"))
+    archive.db.execute(setup)
+    before = archive.path.read_bytes()
+    with pytest.raises(ScriptError, match=message):
+        archive.run("search")
+    assert archive.path.read_bytes() == before
+
+
+def test_an_untrusted_schema_works_or_is_refused(archive, shell):
+    [(version,)] = pick(shell("SELECT sqlite_version() AS version"), "version")
+    if archive.host == "shell" and int(version.split(".")[1]) < 44:
+        with pytest.raises(ScriptError, match="trusted_schema"):
+            archive.run("search", first="PRAGMA trusted_schema = OFF;")
+        assert archive.db.execute("SELECT count(*) FROM sqlite_schema WHERE name LIKE '%search%'").get == 0
+    else:
+        archive.run("search", first="PRAGMA trusted_schema = OFF;")
+        archive.add(prompt("hello"))
+        assert found(archive, "hello") == [("prompt", 1)]
+
+
+def test_with_search_the_archive_is_smaller_than_the_corpus(new_archive, corpus):
+    archive = new_archive("corpus", corpus / "claude-code").create()
+    archive.run("search")
+    assert archive.path.stat().st_size < sum(path.stat().st_size for path in (corpus / "claude-code").rglob("*.jsonl"))
+    assert found(archive, "E902") == [("Bash", 1)]

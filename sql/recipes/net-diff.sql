@@ -71,7 +71,8 @@ lines (part, path, text) AS (
       || CASE WHEN is_new THEN 'new file mode 100644' || char(10)
               WHEN is_gone THEN 'deleted file mode 100644' || char(10) ELSE '' END
       || iif(hunks = '', '',
-        '--- ' || iif(is_new, '/dev/null', a) || char(10) || '+++ ' || iif(is_gone, '/dev/null', b) || char(10) || hunks)
+        '--- ' || iif(is_new, '/dev/null', a) || char(10)
+        || '+++ ' || iif(is_gone, '/dev/null', b) || char(10) || hunks)
   FROM patches
   ORDER BY 1, 2
 )

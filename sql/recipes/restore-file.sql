@@ -27,7 +27,8 @@ answer AS MATERIALIZED (
       || ifnull(' at ' || iif(last.number, last.created_at, next.created_at), '') AS version,
     CASE
       WHEN :out IS NULL THEN 'set :out to the file to write'
-      WHEN :at IS NOT NULL AND time IS NULL THEN ':at is not a time such as 2026-03-01T14:30:00Z (did it lose its quotes?)'
+      WHEN :at IS NOT NULL AND time IS NULL
+        THEN ':at is not a time such as 2026-03-01T14:30:00Z (did it lose its quotes?)'
       WHEN NOT EXISTS (SELECT 1 FROM versions) THEN 'no change to :path is recorded'
       WHEN (SELECT count(DISTINCT path) FROM versions) > 1
         THEN ':path matches several files: ' || (SELECT group_concat(DISTINCT path) FROM versions)

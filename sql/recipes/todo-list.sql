@@ -21,7 +21,8 @@ tasks AS (
     SELECT
       number, ifnull(tools ->> '$.input.todos[0].id', key) AS id,
       tools ->> '$.input.todos[0].content' AS content, input ->> 'subject' IS NOT NULL AS sets_content,
-      tools ->> '$.input.todos[0].status' AS status, name = 'TaskCreate' OR input ->> 'status' IS NOT NULL AS sets_status
+      tools ->> '$.input.todos[0].status' AS status,
+      name = 'TaskCreate' OR input ->> 'status' IS NOT NULL AS sets_status
     FROM updates WHERE is_task)
 )
 SELECT item.key + 1 AS position, item.value ->> 'status' AS status, item.value ->> 'content' AS content

@@ -56,9 +56,9 @@ def test_random_diffs_apply(db, tmp_path, command, contexts):
 
 def test_a_change_that_could_slide_keeps_the_context_after_it(db, tmp_path):
     for length in range(32):  # shared ends are compared in strides
-        old, new = (f"{first}\na\n\nb\n1\n2\n3\n{'x' * length}\n" for first in ["", "a"])
+        old, new = (f"0\n0\n0\n{first}\na\n\nb\n1\n2\n3\n{'x' * length}\n" for first in ["", "a"])
         diff = db.execute("SELECT unified_diff(?, ?, 'f')", [old, new]).get
-        assert apply(GIT_APPLY, tmp_path, "f", old, diff) == new
+        assert apply(PATCH, tmp_path, "f", old, diff) == new
 
 
 def test_diff_lines_holds_both_texts(db):

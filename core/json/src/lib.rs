@@ -20,7 +20,7 @@ mod outline;
 mod strings;
 mod write;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 pub use outline::MAX_DEPTH;
 pub use outline::{Extent, Mark, Outline};
@@ -59,7 +59,7 @@ pub fn with_parsed<T>(text: &str, read: impl FnOnce(Json) -> T) -> T {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Json<'a> {
     raw: &'a str,
-    /// From the opening bracket to the closing one; empty for other values.
+    /// From the opening bracket to the closing one. Any other value has at most the mark that ends it.
     marks: &'a [Mark],
 }
 
@@ -105,10 +105,9 @@ impl<'a> Json<'a> {
     }
 
     /// A string's content. Half of a surrogate pair becomes U+FFFD.
-    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn str(self) -> Option<Cow<'a, str>> {
         let literal = self.literal()?;
-        Some(if has_escape(literal) { strings::unescape(self.raw).text.into() } else { literal.into() })
+        Some(if self.may_have_escapes() { strings::unescape(self.raw).text.into() } else { literal.into() })
     }
 
     pub fn string(self) -> Option<String> {
@@ -116,7 +115,6 @@ impl<'a> Json<'a> {
     }
 
     /// A string's content, or `""` for anything else.
-    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn text(self) -> Cow<'a, str> {
         self.str().unwrap_or_default()
     }
@@ -161,12 +159,27 @@ impl<'a> Json<'a> {
         values
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[inline(never)]
     fn pick_into(self, keys: &[&str], values: &mut [Self]) {
-        for (key, value) in self.members() {
-            if let Some(index) = keys.iter().position(|wanted| *wanted == key) {
-                values[index] = value;
+        let length_bit = |len: usize| 1u64 << (len % 64);
+        let lengths = keys.iter().fold(0, |bits, key| bits | length_bit(key.len() + 2));
+        let mut children = self.children(self.is_object());
+        while let Some((key, value)) = children.next_span().zip(children.next_span()) {
+            let quoted = children.bytes(&key);
+            let found = match quoted {
+                _ if key.marks.first().is_none_or(|end| end.follows_escape) => {
+                    let key = children.value(&key).text();
+                    keys.iter().position(|wanted| *wanted == key)
+                }
+                // Most keys are not wanted, and their length alone says so.
+                [b'"', key @ .., b'"'] if lengths & length_bit(quoted.len()) != 0 => keys.iter().position(|wanted| {
+                    let wanted = wanted.as_bytes();
+                    wanted.len() == key.len() && wanted.first() == key.first() && wanted == key
+                }),
+                _ => None,
+            };
+            if let Some(index) = found {
+                values[index] = children.value(&value);
             }
         }
     }
@@ -199,11 +212,11 @@ impl<'a> Json<'a> {
     fn literal(self) -> Option<&'a str> {
         self.raw.strip_prefix('"')?.strip_suffix('"')
     }
-}
 
-#[inline]
-fn has_escape(literal: &str) -> bool {
-    memchr::memchr(b'\\', literal.as_bytes()).is_some()
+    #[inline]
+    fn may_have_escapes(self) -> bool {
+        self.marks.first().map_or_else(|| self.raw.contains('\\'), |end| end.follows_escape)
+    }
 }
 
 /// What stands between a container's own marks: its items, or its keys and values in turn.
@@ -214,20 +227,39 @@ struct Children<'a> {
     marks: &'a [Mark],
 }
 
+/// A child that has been found but not yet looked at.
+struct Span<'a> {
+    range: Range<usize>,
+    marks: &'a [Mark],
+}
+
+impl<'a> Children<'a> {
+    #[inline(always)]
+    fn next_span(&mut self) -> Option<Span<'a>> {
+        let [before, next, ..] = self.marks else { return None };
+        let marks = self.marks.get(1..next.span as usize + 2)?;
+        let (start, end, used) =
+            if next.span == 0 { (before.at + 1, next.at, 1) } else { (next.at, marks.last()?.at + 1, marks.len() + 1) };
+        self.marks = self.marks.get(used..)?;
+        Some(Span { range: (start - self.base) as usize..(end - self.base) as usize, marks })
+    }
+
+    #[inline(always)]
+    fn bytes(&self, span: &Span) -> &'a [u8] {
+        self.raw.as_bytes().get(span.range.clone()).unwrap_or_default().trim_ascii()
+    }
+
+    #[inline(always)]
+    fn value(&self, span: &Span<'a>) -> Json<'a> {
+        Json { raw: self.raw.get(span.range.clone()).unwrap_or_default().trim_ascii(), marks: span.marks }
+    }
+}
+
 impl<'a> Iterator for Children<'a> {
     type Item = Json<'a>;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Json<'a>> {
-        let [before, next, ..] = self.marks else { return None };
-        let (start, end, marks) = if next.span == 0 {
-            (before.at + 1, next.at, &[][..])
-        } else {
-            let marks = self.marks.get(1..next.span as usize + 2)?;
-            (next.at, marks.last()?.at + 1, marks)
-        };
-        self.marks = &self.marks[marks.len() + 1..];
-        let raw = self.raw.get((start - self.base) as usize..(end - self.base) as usize)?;
-        Some(Json { raw: raw.trim_ascii(), marks })
+        self.next_span().map(|span| self.value(&span))
     }
 }

@@ -16,6 +16,8 @@ pub struct Mark {
     pub at: u32,
     /// For an opening bracket, how many marks later it closes; otherwise 0.
     pub span: u32,
+    /// Whether a backslash may stand between the mark before and this one.
+    pub follows_escape: bool,
 }
 
 /// How far a scan got.
@@ -48,6 +50,8 @@ struct Carry {
     escaped: u64,
     after_string: u64,
     newlines: u32,
+    /// The backslashes since the last mark, in this block or (as the lowest bit) before it.
+    backslashes: u64,
 }
 
 /// A bit for each byte of a block.
@@ -105,7 +109,10 @@ impl Outline {
             let bits = classify(simd, block, &mut carry);
             let mut marks = bits.marks & fresh & below_lowest(bits.faults);
             while marks != 0 {
-                match self.take_mark(text, start + marks.trailing_zeros() as usize) {
+                let through_mark = marks ^ (marks - 1);
+                let follows_escape = carry.backslashes & through_mark != 0;
+                carry.backslashes &= !through_mark;
+                match self.take_mark(text, start + marks.trailing_zeros() as usize, follows_escape) {
                     Ok(()) if self.open.is_empty() => {
                         let newlines = before.newlines + (bits.newlines & below_lowest(marks)).count_ones();
                         return Extent::Complete { len: start + marks.trailing_zeros() as usize + 1, newlines };
@@ -127,7 +134,7 @@ impl Outline {
 
     /// Notes the mark at `at` if JSON's grammar allows it there.
     #[inline(always)]
-    fn take_mark(&mut self, text: &[u8], at: usize) -> Result<(), Extent> {
+    fn take_mark(&mut self, text: &[u8], at: usize, follows_escape: bool) -> Result<(), Extent> {
         let previous = || text[..at].trim_ascii_end().last();
         let index = self.marks.len() as u32;
         let allowed = match text[at] {
@@ -152,7 +159,7 @@ impl Outline {
                 allowed
             }
         };
-        self.marks.push(Mark { at: at as u32, span: 0 });
+        self.marks.push(Mark { at: at as u32, span: 0, follows_escape });
         if allowed { Ok(()) } else { Err(Extent::Broken) }
     }
 }
@@ -160,7 +167,9 @@ impl Outline {
 #[inline(always)]
 fn classify<S: Simd>(simd: S, block: &[u8; BLOCK], carry: &mut Carry) -> Bits {
     let bytes = u8x64::from_slice(simd, block);
-    let quotes = bytes.simd_eq(b'"').to_bitmask() & !escaped(bytes.simd_eq(b'\\').to_bitmask(), &mut carry.escaped);
+    let backslashes = bytes.simd_eq(b'\\').to_bitmask();
+    carry.backslashes = backslashes | u64::from(carry.backslashes != 0);
+    let quotes = bytes.simd_eq(b'"').to_bitmask() & !escaped(backslashes, &mut carry.escaped);
     let line_breaks = bytes.simd_eq(b'\n') | bytes.simd_eq(0);
     if quotes == 0 && carry.in_string != 0 {
         return Bits { marks: 0, newlines: 0, faults: line_breaks.to_bitmask() };

@@ -11,14 +11,34 @@ pub(super) struct Unescaped {
 
 /// Decodes a quoted string. One with an escape that JSON does not know is kept as written.
 pub(super) fn unescape(quoted: &str) -> Unescaped {
-    decode(quoted).unwrap_or_else(|| Unescaped { text: quoted[1..quoted.len() - 1].to_owned(), repaired: true })
+    let literal = &quoted[1..quoted.len() - 1];
+    let text = with_common_escapes(literal).map(|text| Unescaped { text, repaired: false });
+    text.or_else(|| decode(quoted)).unwrap_or_else(|| Unescaped { text: literal.to_owned(), repaired: true })
+}
+
+/// Tool output is mostly text with an escape at each line's end. This copies it once, where serde_json would twice.
+fn with_common_escapes(literal: &str) -> Option<String> {
+    let (mut text, mut from) = (String::with_capacity(literal.len()), 0);
+    for at in memchr::memchr_iter(b'\\', literal.as_bytes()) {
+        let Some(plain) = literal.get(from..at) else { continue };
+        text.push_str(plain);
+        text.push(match literal.as_bytes().get(at + 1)? {
+            b'n' => '\n',
+            b't' => '\t',
+            b'"' => '"',
+            b'\\' => '\\',
+            _ => return None,
+        });
+        from = at + 2;
+    }
+    Some(text + &literal[from..])
 }
 
 /// At least the first `len` bytes of what the unquoted `literal` says, if it is that long.
 pub(super) fn opening(literal: &str, len: usize) -> Cow<'_, str> {
     const LONGEST_ESCAPE: usize = r"\u0000".len();
     let plain = &literal[..literal.ceil_char_boundary(len)];
-    if !super::has_escape(plain) {
+    if !plain.contains('\\') {
         return plain.into();
     }
     // A cut inside an escape does not decode; one of the next few falls between two.

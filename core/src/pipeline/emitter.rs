@@ -131,15 +131,14 @@ impl Emitter {
 
     /// Holds until it is set again; empty if unknown.
     pub fn set_model(&mut self, model: &str) {
-        if self.context().model.as_deref().unwrap_or_default() != model {
+        if !is_same(&self.context().model, model) {
             Arc::make_mut(&mut self.place.context).model = non_empty(model);
         }
     }
 
     /// Whose work follows, and for which call. Both hold until set again, and are empty for the main agent's own.
     pub fn set_agent(&mut self, agent_id: &str, parent_call_id: &str) {
-        let current = [&self.context().agent_id, &self.context().parent_tool_use_id];
-        if current.map(|id| id.as_deref().unwrap_or_default()) != [agent_id, parent_call_id] {
+        if !is_same(&self.context().agent_id, agent_id) || !is_same(&self.context().parent_tool_use_id, parent_call_id) {
             let context = Arc::make_mut(&mut self.place.context);
             (context.agent_id, context.parent_tool_use_id) = (non_empty(agent_id), non_empty(parent_call_id));
         }
@@ -332,6 +331,10 @@ impl Emitter {
     fn add(&mut self, finding: Finding) {
         self.findings.push((self.place.clone(), finding));
     }
+}
+
+fn is_same(current: &Option<Arc<str>>, text: &str) -> bool {
+    current.as_deref().map_or(text.is_empty(), |current| current == text)
 }
 
 fn non_empty(text: &str) -> Option<Arc<str>> {

@@ -1,6 +1,9 @@
 //! Keys: the same for every copy of a thing, different for different things, and unchanged as a transcript grows.
 //! Archives are upserted on them, so a change here needs a migration.
 
+use std::collections::HashSet;
+
+use foldhash::fast::FixedState;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 /// What a transcript offers to identify a message by.
@@ -29,22 +32,17 @@ pub(super) fn part_key(id: &str, role: &str, text: &str) -> String {
     format!("{id}:{:016x}", xxh3_64(text.as_bytes()) ^ xxh3_64(role.as_bytes()))
 }
 
-/// The keys met so far, at 16 bytes each.
+/// The keys met so far, at 8 bytes each. Among a million, the chance that any two are confused is 3 in 100 million.
 #[derive(Default)]
-pub(super) struct Seen(super::Map<[u64; 2], ()>);
+pub(super) struct Seen(HashSet<u64, FixedState>);
 
 impl Seen {
     /// Returns whether the key is new.
     pub fn insert(&mut self, key: &str) -> bool {
-        self.0.insert(fingerprint(key), ()).is_none()
+        self.0.insert(xxh3_64(key.as_bytes()))
     }
 
     pub fn contains(&self, key: &str) -> bool {
-        self.0.contains_key(&fingerprint(key))
+        self.0.contains(&xxh3_64(key.as_bytes()))
     }
-}
-
-fn fingerprint(key: &str) -> [u64; 2] {
-    let hash = xxh3_128(key.as_bytes());
-    [hash as u64, (hash >> 64) as u64]
 }

@@ -28,17 +28,16 @@ pub(super) struct Pairing {
     early_notices: Map<String, (Option<Time>, Notice)>,
     /// Times that only stand in for missing ones give no duration.
     pub stand_in_time: Option<Time>,
+    /// The key and the id of every call so far.
     #[serde(skip)]
-    keys: Seen,
-    #[serde(skip)]
-    answered_ids: Seen,
+    known: Seen,
 }
 
 impl Pairing {
     /// Rebuilds what a checkpoint leaves out and the open calls need.
     pub fn after_restore(&mut self) {
         for key in self.open.values() {
-            self.keys.insert(key);
+            self.known.insert(key);
         }
     }
 
@@ -48,10 +47,11 @@ impl Pairing {
     }
 
     pub fn add_call(&mut self, place: Place, call: Arc<Call>) {
-        if !self.keys.insert(&call.key) {
+        if !self.known.insert(&call.key) {
             return;
         }
         let (seq, id) = (place.seq, call.id.clone());
+        self.known.insert(&id);
         self.open.insert(seq, call.key.clone());
         self.queue.push_back(Row { place, data: Data::Call(call) });
         match self.early_results.swap_remove(&id) {
@@ -62,7 +62,7 @@ impl Pairing {
 
     pub fn add_result(&mut self, place: Place, call_id: String, outcome: Box<Outcome>) {
         let Some(mut calls) = self.unanswered.swap_remove(&call_id) else {
-            if !self.answered_ids.contains(&call_id) {
+            if !self.known.contains(&call_id) {
                 self.early_results.entry(call_id).or_insert((place, outcome));
             }
             return;
@@ -169,7 +169,6 @@ impl Pairing {
             finish(call, started, time, stand_in_time)
         }
 
-        self.answered_ids.insert(&id);
         let revision = self.early_revisions.swap_remove(&id);
         if is_provisional || revision.is_some() {
             self.provisional.insert(id.clone(), seq);

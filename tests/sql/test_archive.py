@@ -126,8 +126,8 @@ def test_a_large_file_is_resumed_at_every_line(connect, tmp_path):
         *finished,
         notification("b1", "failed", at=9),
     ]
-    resumed = "SELECT was_resumed FROM read_archive_rows(?, (SELECT json_array(json_array(path, stamp, checkpoint)) \
-               FROM ingested_files)) WHERE row_type = 'file'"
+    resumed = """SELECT was_resumed FROM ingested_files AS f,
+                 read_archive_rows(?, json_array(json_array(f.path, f.stamp, f.checkpoint))) WHERE row_type = 'file'"""
     for line in map(lines, later):
         for part in (line[:50], line[50:]):
             with path.open("ab") as file:

@@ -138,7 +138,8 @@ impl Emitter {
 
     /// Whose work follows, and for which call. Both hold until set again, and are empty for the main agent's own.
     pub fn set_agent(&mut self, agent_id: &str, parent_call_id: &str) {
-        if !is_same(&self.context().agent_id, agent_id) || !is_same(&self.context().parent_tool_use_id, parent_call_id) {
+        if !is_same(&self.context().agent_id, agent_id) || !is_same(&self.context().parent_tool_use_id, parent_call_id)
+        {
             let context = Arc::make_mut(&mut self.place.context);
             (context.agent_id, context.parent_tool_use_id) = (non_empty(agent_id), non_empty(parent_call_id));
         }

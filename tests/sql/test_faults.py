@@ -1,0 +1,132 @@
+"""Ingestion under crashes, full disks, errors and rivals: the archive stays sound, and the next run makes it whole."""
+
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+import apsw
+import pytest
+from archive import SQL, assert_same, contents, create, ingest
+from claude import call, lines, prompt, reply, result
+
+
+class Scene:
+    """An archive that has read the first half of each file, with the second halves now written."""
+
+    def __init__(self, connect, extension, folder):
+        self.connect, self.extension, self.path, self.start = connect, extension, folder / "a.db", folder / "start.db"
+        files = {folder / f"logs/{number}.jsonl": self.transcript(number) for number in range(6)}
+        (folder / "logs").mkdir()
+        db = create(connect(self.start), folder / "logs")
+        for path, data in files.items():
+            path.write_bytes(data[: len(data) // 2])
+        self.before = contents(ingest(db))
+        for path, data in files.items():
+            path.write_bytes(data)
+        self.after = contents(ingest(create(connect(), folder / "logs")))
+        self.reset()
+
+    @staticmethod
+    def transcript(number):
+        fields = {"session": f"s{number}"}
+        edit = {"file_path": "f", "old_string": "a", "new_string": "b"}
+        records = [prompt("go", **fields)]
+        for n in range(number * 100, number * 100 + 60):
+            records += [call(n, "Edit", edit, **fields), result(n, "." * 5000 * number, **fields)]
+            records += [reply("ok", message={"usage": {"output_tokens": n}}, **fields)]
+        return lines(*records)
+
+    def reset(self):
+        shutil.copy(self.start, self.path)
+
+    def ingester(self, *commands, script=SQL / "ingest.sql", **options):
+        """A shell that carries on after errors."""
+        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "stdout": subprocess.DEVNULL}
+        process = subprocess.Popen(["sqlite3", self.path], text=True, **pipes, **options)
+        process.stdin.write("\n".join([f".load {self.extension}", *commands, f".read {script}", ""]))
+        process.stdin.close()
+        return process
+
+    def check(self):
+        """Returns whether the disturbed run had stored its rows."""
+        db = self.connect(self.path)
+        assert db.execute("PRAGMA integrity_check").get == "ok"
+        left = contents(db)
+        assert left in (self.before, self.after)
+        assert_same(contents(ingest(db)), self.after)
+        db.close()
+        self.reset()
+        return left == self.after
+
+
+@pytest.fixture
+def scene(connect, extension, tmp_path):
+    return Scene(connect, extension, tmp_path)
+
+
+def errors_of(process):
+    with process:
+        return process.stderr.read()
+
+
+@pytest.mark.parametrize("kills", [10, pytest.param(200, marks=pytest.mark.slow)])
+def test_kill_at_random_moments(scene, kills):
+    start = time.perf_counter()
+    assert errors_of(scene.ingester()) == ""
+    duration, rng = time.perf_counter() - start, random.Random(kills)
+    assert scene.check()
+    stored = []
+    for _ in range(kills):
+        with scene.ingester() as process:
+            time.sleep(rng.uniform(0, duration))
+            process.kill()
+        stored.append(scene.check())
+    assert not all(stored)
+
+
+@pytest.mark.parametrize("schema", ["main", "temp"])
+def test_a_full_database(scene, schema):
+    assert "full" in errors_of(scene.ingester(f"PRAGMA {schema}.max_page_count = 20;"))
+    assert not scene.check()
+
+
+def test_a_write_that_fails(scene):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (scene.start.stat().st_size + 100_000,) * 2)
+
+    assert "I/O error" in errors_of(scene.ingester("PRAGMA temp_store = MEMORY;", preexec_fn=limit_files))
+    assert not scene.check()
+
+
+@pytest.mark.parametrize("table", ["messages", "calls", "changes", "usage", "ingested_files"])
+def test_an_error_in_any_table(scene, table):
+    refuse = f"CREATE TEMP TRIGGER refuse BEFORE INSERT ON {table} BEGIN SELECT RAISE(ABORT, 'refused'); END;"
+    assert "refused" in errors_of(scene.ingester(refuse))
+    assert not scene.check()
+
+
+def test_any_one_statement_failing(scene, tmp_path):
+    statements = [""]
+    for line in (SQL / "ingest.sql").read_text().splitlines(keepends=True):
+        statements[-1] += line
+        if apsw.complete(statements[-1]):
+            statements.append("")
+    assert len(statements) > 5
+    for failing in range(len(statements)):
+        script = [*statements[:failing], "SELECT * FROM nowhere;\n", *statements[failing + 1 :]]
+        (tmp_path / "broken.sql").write_text("".join(script))
+        assert "nowhere" in errors_of(scene.ingester(script=tmp_path / "broken.sql"))
+        scene.check()
+
+
+@pytest.mark.parametrize("timeout", [0, 30_000])
+def test_two_ingesters_at_once(scene, timeout):
+    for _ in range(3):
+        rivals = [scene.ingester(f".timeout {timeout}") for _ in range(2)]
+        errors = "".join(map(errors_of, rivals))
+        assert errors == "" or (timeout == 0 and "locked" in errors)
+        assert scene.check() or timeout == 0

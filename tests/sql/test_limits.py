@@ -1,0 +1,119 @@
+"""Large and hostile input, in a shell whose processor time is capped and whose peak memory is measured."""
+
+import itertools
+import os
+import resource
+import subprocess
+import sys
+
+import pytest
+from claude import call, entry, lines, result
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="measures memory as Linux reports it")
+
+MB = 1 << 20
+OPENING, CLOSING = lines(call(1), result(1, "first")), lines(call(2), result(2, "last"))
+
+
+@pytest.fixture
+def capped(extension, tmp_path):
+    """Writes the parts to a file, runs the SQL with `:path` naming it, and returns the lines and the peak in MB."""
+
+    def capped(parts, sql, name="t.jsonl"):
+        def cap():
+            resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+            resource.setrlimit(resource.RLIMIT_DATA, (2048 * MB, 2048 * MB))
+
+        with (tmp_path / name).open("wb") as file:
+            file.writelines(parts)
+        commands = [
+            f".load {extension}",
+            sql.replace(":path", f"'{tmp_path / name}'"),
+            ".system grep VmHWM /proc/$SHELL_PID/status",
+        ]
+        shell = ["sh", "-c", 'SHELL_PID=$$ exec sqlite3 -init "$0" :memory: "$@"', os.devnull, *commands]
+        printed = subprocess.check_output(shell, preexec_fn=cap, text=True).splitlines()
+        (tmp_path / name).unlink()
+        peak = next(line for line in printed if line.startswith("VmHWM"))
+        return [line for line in printed if line != peak], int(peak.split()[1]) / 1024
+
+    return capped
+
+
+BOTH = "SELECT output FROM read_tool_calls(:path); SELECT DISTINCT kind FROM read_transcript_problems(:path)"
+
+
+def test_a_100_mb_line_is_read(capped):
+    rows, _ = capped(
+        [lines(call(1), result(1, "123456789\n" * 10_000_000))], "SELECT length(output) FROM read_tool_calls(:path)"
+    )
+    assert rows == ["100000000"]
+
+
+def test_a_larger_record_is_refused_alone(capped):
+    rows, peak = capped([OPENING, b'{"type":"user","x":"', *[b"x" * MB] * 600, b'"}\n', CLOSING], BOTH)
+    assert rows == ["first", "last", "over_limit"]
+    assert peak < 600
+
+
+def test_deep_nesting_is_refused_alone(capped):
+    assert capped([OPENING, b'{"x":' + b"[" * 10 * MB, b"\n", CLOSING], BOTH)[0] == ["first", "last", "over_limit"]
+
+
+def test_the_deepest_input_allowed_is_valid_json_for_sqlite(db):
+    deep = lines(call(1, "BrandNew", {"x": "deep"})).replace(b'"deep"', b"[" * 490 + b'"\\ud83d"' + b"]" * 490)
+    assert db.execute("SELECT json_valid(input), json_valid(tool_json) FROM tool_calls(?)", [deep]).get == (1, 1)
+
+
+def zstd_frame(*blocks):
+    """A frame of stored blocks (bytes) and runs (a count of spaces)."""
+    frame = [b"\x28\xb5\x2f\xfd\x00\x38"]
+    for index, block in enumerate(blocks, 1):
+        kind, size, body = (1, block, b" ") if isinstance(block, int) else (0, len(block), block)
+        frame += [(size << 3 | kind << 1 | (index == len(blocks))).to_bytes(3, "little"), body]
+    return b"".join(frame)
+
+
+def test_every_frame_of_a_zst_file_is_read(capped):
+    assert capped([zstd_frame(OPENING, 9), zstd_frame(CLOSING)], BOTH, "t.jsonl.zst")[0] == ["first", "last"]
+
+
+def test_a_zst_bomb_is_refused(capped):
+    sql = "SELECT message FROM read_transcript_problems(json_array(:path))"
+    (message,), peak = capped([zstd_frame(OPENING, *[1 << 17] * 100_000)], sql, "t.jsonl.zst")
+    assert "expands past the limit" in message
+    assert peak < 100
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [b"{", b'{"a":', b'{"a":\n', b'{"a":[\n', b'{"a":"', b"{\n", b'x{"a":1}', b"\\", b"\x1b[", b'{"messages":[', b"{}"],
+)
+def test_endless_damage_takes_no_more_than_linear_time(capped, piece):
+    parts = [OPENING, piece * (2 * MB // len(piece)), b"\n", CLOSING]
+    assert capped(parts, "SELECT output FROM read_tool_calls(:path)")[0] == ["first", "last"]
+
+
+@pytest.mark.parametrize("kind", ["unanswered", "same id", "orphans"])
+def test_endless_unpaired_records_take_no_more_than_linear_time(capped, kind):
+    def record(number):
+        if kind == "same id":
+            return entry("assistant", [{"type": "tool_use", "id": "call_1", "name": "Bash", "input": {}}])
+        return call(number) if kind == "unanswered" else result(number)
+
+    sql = "SELECT count(*) FROM read_transcript_events(:path); SELECT count(tool_json) FROM read_tool_calls(:path)"
+    rows, _ = capped((lines(record(number)) for number in range(200_000)), sql)
+    assert rows == ["200000", "0" if kind == "orphans" else "200000"]
+
+
+@pytest.mark.parametrize("megabytes", [300, pytest.param(2048, marks=pytest.mark.slow)])
+def test_a_long_transcript_is_scanned_in_little_memory(capped, megabytes):
+    pair = lines(
+        call(0, message={"id": "msg_01Test000000000000000000", "usage": {"output_tokens": 1}}), result(0, "x\n" * 2500)
+    )
+    count = megabytes * MB // len(pair)
+    pairs = (pair.replace(b"Test" + b"0" * 18, b"Test%018d" % number) for number in range(1, count + 1))
+    sql = "SELECT count(tool_json), count(output) FROM read_tool_calls(:path); SELECT sum(output_tokens) FROM read_token_usage(:path)"
+    rows, peak = capped(itertools.chain([lines(call(0))], pairs), sql)
+    assert rows == [f"{count + 1}|{count}", str(count)]
+    assert peak < 256

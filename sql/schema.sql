@@ -167,7 +167,7 @@ CREATE TABLE IF NOT EXISTS changes (
   new_content TEXT AS (
     substr(ifnull(old_content, ''), 1, new_head) || new_middle || substr(ifnull(old_content, ''), -new_tail, new_tail))
 );
-CREATE INDEX IF NOT EXISTS changes_by_file ON changes (file_path, created_at);
+CREATE INDEX IF NOT EXISTS changes_by_file ON changes (file_path, created_at, moved_to, cwd);
 CREATE INDEX IF NOT EXISTS changes_by_session ON changes (session_id);
 
 CREATE TABLE IF NOT EXISTS usage (

@@ -7,6 +7,17 @@
 --
 -- :path  the transcripts: a file, a folder or a glob
 
+DROP VIEW IF EXISTS temp.toolcalls_guard;
+CREATE TEMP VIEW toolcalls_guard (file) AS SELECT NULL;
+CREATE TEMP TRIGGER toolcalls_guard INSTEAD OF INSERT ON toolcalls_guard WHEN NEW.file = ''
+BEGIN
+  SELECT RAISE(ABORT, 'in a database without a file, first run: ALTER TABLE messages ADD COLUMN tools JSON; ALTER TABLE messages ADD COLUMN is_todo BOOLEAN DEFAULT 0');
+END;
+INSERT INTO toolcalls_guard
+SELECT file FROM pragma_database_list
+WHERE name = 'main' AND (SELECT count(*) FROM pragma_table_info('messages') WHERE name IN ('tools', 'is_todo')) < 2;
+DROP VIEW temp.toolcalls_guard;
+
 DROP TABLE IF EXISTS temp.toolcalls_read;
 CREATE TEMP TABLE toolcalls_read AS
 SELECT uuid, prompt_uuid, session_id, agent_id, is_user, is_todo, created_at, body, tools
@@ -15,7 +26,7 @@ WHERE is_user OR tools IS NOT NULL;
 CREATE INDEX temp.toolcalls_read_prompts ON toolcalls_read (session_id, created_at) WHERE is_user;
 
 -- SQLite has no ADD COLUMN IF NOT EXISTS. So each ALTER goes through a second name for the database, which stands for
--- an empty one if the column is there. A database in memory has no second name: add the two columns to it first.
+-- an empty one if the column is there.
 ATTACH (
   SELECT iif(sum(lower(c.name) = 'tools') = 0, file, '')
   FROM pragma_database_list AS d, pragma_table_info('messages', 'main') AS c WHERE d.name = 'main'

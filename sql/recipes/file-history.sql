@@ -4,6 +4,10 @@
 --
 -- :path  the file's full path, or its end, such as src/main.rs
 
+WITH named AS MATERIALIZED ( -- reads only an index
+  SELECT change_id, path FROM file_versions
+  WHERE path = :path OR replace(substr(path, -length(:path) - 1), '\', '/') = '/' || replace(:path, '\', '/')
+)
 SELECT
   v.created_at, path, v.operation, c.lines_added, c.lines_removed, v.new_content IS NOT NULL AS can_restore,
   CASE
@@ -12,8 +16,8 @@ SELECT
     ELSE v.operation = 'create' OR v.old_content <> lag(v.new_content) OVER file
   END AS changed_outside,
   v.session_id, c.diff_basis, c.diff
-FROM file_versions AS v
+FROM named
+CROSS JOIN file_versions AS v USING (change_id, path)
 CROSS JOIN changes AS c ON c.id = v.change_id
-WHERE path = :path OR replace(substr(path, -length(:path) - 1), '\', '/') = '/' || replace(:path, '\', '/')
 WINDOW file AS (PARTITION BY path ORDER BY v.created_at, v.source, v.seq, c.id)
 ORDER BY path, v.created_at, v.source, v.seq, c.id;

@@ -7,12 +7,15 @@
 -- :at      optional: a time such as 2026-03-01T14:30:00Z, in UTC unless it has an offset. Default: the latest version
 -- :before  optional: 1 for what the first change from that time on found, instead
 
-WITH versions AS MATERIALIZED (
+WITH named AS MATERIALIZED ( -- reads only an index
+  SELECT change_id, path FROM file_versions
+  WHERE path = :path OR replace(substr(path, -length(:path) - 1), '\', '/') = '/' || replace(:path, '\', '/')
+),
+versions AS MATERIALIZED (
   SELECT
     path, operation, old_content, new_content, created_at, source,
     row_number() OVER (ORDER BY created_at, source, seq, change_id) AS number
-  FROM file_versions
-  WHERE path = :path OR replace(substr(path, -length(:path) - 1), '\', '/') = '/' || replace(:path, '\', '/')
+  FROM named CROSS JOIN file_versions USING (change_id, path)
 ),
 asked AS (SELECT iif(:at GLOB '????-??-??*', strftime('%Y-%m-%dT%H:%M:%fZ', :at), NULL) AS time),
 around AS (

@@ -6,7 +6,8 @@
 
 WITH asked AS MATERIALIZED (
   SELECT
-    lower(text) AS needle, '"' || quoted || '"' AS phrase,
+    lower(text) AS needle, '%' || replace(replace(replace(text, '!', '!!'), '%', '!%'), '_', '!_') || '%' AS pattern,
+    '"' || quoted || '"' AS phrase,
     '"' || replace(replace(replace(quoted, char(10), ' '), char(9), ' '), ' ', '" "') || '"' AS words,
     -- The index knows neither punctuation nor where Chinese, Japanese and Thai words end.
     text NOT GLOB '*[0-9A-Za-zÀ-῿]*' OR text GLOB '*[぀-鿿ก-๛]*' AS needs_scan
@@ -14,15 +15,15 @@ WITH asked AS MATERIALIZED (
 ),
 candidates AS (
   SELECT * FROM (
-    SELECT rowid AS id FROM search WHERE search MATCH (SELECT phrase FROM asked) AND NOT (SELECT needs_scan FROM asked)
-    ORDER BY rank LIMIT -1)
+    SELECT rowid AS id FROM search WHERE search MATCH (SELECT phrase FROM asked)
+    ORDER BY rank LIMIT (SELECT iif(needs_scan, 0, -1) FROM asked))
   UNION ALL
-  SELECT * FROM (SELECT id FROM messages WHERE (SELECT needs_scan FROM asked) ORDER BY id DESC LIMIT -1)
+  SELECT * FROM (SELECT id FROM messages ORDER BY id DESC LIMIT (SELECT iif(needs_scan, -1, 0) FROM asked))
 ),
 exact AS MATERIALIZED (
   SELECT id FROM candidates AS c
   WHERE (
-    SELECT instr(lower(body), needle) OR instr(lower(input), needle) OR instr(lower(output), needle)
+    SELECT body LIKE pattern ESCAPE '!' OR output LIKE pattern ESCAPE '!' OR input LIKE pattern ESCAPE '!'
     FROM toolcalls_search_text, asked WHERE id = c.id)
   LIMIT ifnull(:limit, 20)
 ),

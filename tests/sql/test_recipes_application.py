@@ -1,6 +1,8 @@
 """Adding tool calls to an application's own `messages` table."""
 
+import apsw
 import pytest
+from archive import SQL
 from asking import ScriptError
 from claude import call, prompt, result, subagent, write
 
@@ -78,3 +80,12 @@ def test_a_wrong_path_adds_no_rows(app):
     with pytest.raises(ScriptError, match="nowhere"):
         app.ask("add-tools-to-messages", path=app.folder / "nowhere")
     assert app.db.execute("SELECT (SELECT count(*) FROM prompts) + count(*) FROM messages").get == 0
+
+
+def test_a_database_in_memory_is_told_what_to_run_first(db, tmp_path):
+    recipe = (SQL / "recipes/add-tools-to-messages.sql").read_text()
+    given = {"path": write(tmp_path / "s1.jsonl", call(1))}
+    with pytest.raises(apsw.ConstraintError, match="first run: ") as refusal:
+        db.execute(TABLES + recipe, given).fetchall()
+    db.execute(str(refusal.value).split("first run: ")[1])
+    assert db.execute(recipe, given).fetchall() == [(1, 0)]

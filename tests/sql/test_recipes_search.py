@@ -43,7 +43,7 @@ def searchable(archive):
         ("*", [("Bash", 1)]),
         ("不存在", [("reply", 1)]),
         *[(word, [("Bash", 1)]) for word in ["ruff", "café", "after", "kept"]],
-        *[(text, []) for text in ["command", "nruff", "body:foo", "NEAR(", "^", "'", "", " "]],
+        *[(text, []) for text in ["command", "nruff", "body:foo", "NEAR(", "^", "%", "_", "!", "'", "", " "]],
     ],
 )
 def test_text_is_found_as_typed(searchable, text, expected):

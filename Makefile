@@ -53,7 +53,7 @@ test: test-rust test-sql test-packages
 
 test-rust:
 	@$(NEED) patch
-	cargo test --workspace --locked
+	cargo test --workspace --locked --no-fail-fast
 
 test-sql: extension
 	@$(NEED) sqlite3 python patch tmux

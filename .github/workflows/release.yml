@@ -76,4 +76,4 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         run: |
           test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
-          gh release create "$GITHUB_REF_NAME" --draft --notes-file CHANGELOG.md dist/*.{tar.gz,tgz,whl}
+          gh release create "$GITHUB_REF_NAME" --draft --generate-notes dist/*.{tar.gz,tgz,whl}

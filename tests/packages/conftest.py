@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tomllib
@@ -44,6 +45,14 @@ def run(root, tmp_path):
         return done.stdout
 
     return run
+
+
+@pytest.fixture
+def example(root, tmp_path):
+    """The example in docs/install.md for a language. The transcripts that it names are put in the test's folder."""
+    shutil.copytree(root / "demo/transcripts", tmp_path / "demo/transcripts")
+    page = (root / "docs/install.md").read_text()
+    return lambda language: re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1]
 
 
 @pytest.fixture(scope="session")

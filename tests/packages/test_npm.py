@@ -46,3 +46,10 @@ def test_the_main_job_in_node_sqlite(root, main_job, tarball, expected):
 
 def test_the_main_job_from_a_git_url(main_job, git_url, quick_cargo, better_sqlite3, expected):
     assert main_job(git_url, "node", better_sqlite3, **quick_cargo) == expected
+
+
+def test_the_manuals_example(run, tmp_path, example, tarball, better_sqlite3, expected):
+    (tmp_path / "package.json").write_text("{}")
+    run("npm", "install", "--no-audit", "--no-fund", tarball)
+    (tmp_path / "node_modules/better-sqlite3").symlink_to(better_sqlite3)
+    assert run("node", "--input-type=module", "-e", example("js")).endswith(f"{{ archived: {expected['calls']} }}\n")

@@ -38,6 +38,10 @@ def test_the_main_job_from_a_git_url(run, git_url, quick_cargo, expected):
     assert json.loads(run("venv/bin/python", MAIN_JOB, "sqlite3", "transcripts")) == expected
 
 
+def test_the_manuals_example(python, example, expected):
+    assert python("-c", example("python")).endswith(f"({expected['calls']},)\n")
+
+
 def test_every_script_is_bundled(root, python):
     for path in (root / "sql").rglob("*.sql"):
         name = path.relative_to(root / "sql").with_suffix("")

@@ -16,7 +16,7 @@ else
 endif
 EXTENSION := dist/$(BUILT:lib%=%)
 
-.PHONY: extension demo bench dist dist-archive dist-wheel dist-node
+.PHONY: extension fuzz demo bench dist dist-archive dist-wheel dist-node
 .PHONY: test test-rust test-sql test-packages test-slow lint lint-rust lint-python lint-scripts
 .NOTPARALLEL: # package managers do not run side by side
 
@@ -67,11 +67,16 @@ test-slow: extension
 	@$(NEED) sqlite3 python patch tmux valgrind
 	pytest tests/sql -m slow
 
+fuzz:
+	tests/fuzz/run.sh $(SECONDS_EACH)
+
 lint: lint-rust lint-python lint-scripts
 
 lint-rust:
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo fmt --manifest-path tests/fuzz/Cargo.toml --check
+	cargo clippy --manifest-path tests/fuzz/Cargo.toml --target-dir $(TARGET_DIR) --no-default-features -- -D warnings
 
 lint-python:
 	@$(NEED) python

@@ -163,7 +163,8 @@ def test_what_is_known_is_never_replaced_by_less(db, tmp_path):
     counted["message"]["usage"]["output_tokens"] = 1
     write(path, *calls, moved, result(2), counted)
     ingest(db)
-    sql = "SELECT status, output, tools ->> 'status', prompt_text FROM calls JOIN session_messages ON uuid = key ORDER BY key"
+    sql = """SELECT status, output, tools ->> 'status', prompt_text
+             FROM calls JOIN session_messages ON uuid = key ORDER BY key"""
     assert db.execute(sql).fetchall() == [("success", output, "success", "go") for output in ["whole", "ok", "ok"]]
     assert db.execute("SELECT old_content, new_content FROM changes").get == ("a\n", "b\n")
     assert db.execute("SELECT output_tokens FROM usage").get == 9

@@ -113,7 +113,8 @@ def test_a_long_transcript_is_scanned_in_little_memory(capped, megabytes):
     )
     count = megabytes * MB // len(pair)
     pairs = (pair.replace(b"Test" + b"0" * 18, b"Test%018d" % number) for number in range(1, count + 1))
-    sql = "SELECT count(tool_json), count(output) FROM read_tool_calls(:path); SELECT sum(output_tokens) FROM read_token_usage(:path)"
+    sql = """SELECT count(tool_json), count(output) FROM read_tool_calls(:path);
+             SELECT sum(output_tokens) FROM read_token_usage(:path)"""
     rows, peak = capped(itertools.chain([lines(call(0))], pairs), sql)
     assert rows == [f"{count + 1}|{count}", str(count)]
     assert peak < 256

@@ -1,0 +1,6 @@
+//! The shell parser takes any text, quickly and within the stack.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    toolcalls_core::shell::shell_commands(text);
+});

@@ -2,16 +2,21 @@
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
 const BUDGET = 500_000;
 const TARGET = "wasm32-unknown-unknown";
-const FEATURES = ["simd", "bulk-memory", "reference-types", "multivalue", "sign-ext", "nontrapping-float-to-int"];
+const WASM_OPT = "node_modules/.bin/wasm-opt";
 
 process.chdir(import.meta.dirname);
 const built = resolve("..", process.env.CARGO_TARGET_DIR ?? "target", TARGET, "wasm");
+
+// Without the second flag, panic messages would hold the paths of this machine.
+const registry = resolve(process.env.CARGO_HOME ?? `${homedir()}/.cargo`, "registry/src");
+process.env.CARGO_ENCODED_RUSTFLAGS = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${registry}=`].join("\x1f");
 
 /** @type {(program: string, ...args: string[]) => void} */
 const run = (program, ...args) => void execFileSync(program, args, { stdio: "inherit" });
@@ -22,21 +27,14 @@ const run = (program, ...args) => void execFileSync(program, args, { stdio: "inh
  * @param {string} name
  */
 function buildModule(crate, name) {
-  const flags = `target.${TARGET}.rustflags = ["-C", "target-feature=+simd128"]`;
-  run("cargo", "build", "--locked", "--profile", "wasm", "--target", TARGET, "--config", flags, "--package", crate);
+  run("cargo", "build", "--locked", "--profile", "wasm", "--target", TARGET, "--package", crate);
   const compiled = `${built}/${crate.replaceAll("-", "_")}.wasm`;
   run("wasm-bindgen", "--target", "no-modules", "--out-dir", built, "--out-name", name, compiled);
   const optimised = `${built}/${name}.wasm`;
-  const features = FEATURES.map((feature) => `--enable-${feature}`);
-  run(
-    "node_modules/.bin/wasm-opt",
-    "-Os",
-    "--strip-producers",
-    ...features,
-    `${built}/${name}_bg.wasm`,
-    "-o",
-    optimised,
-  );
+  // Functions that stand apart, next to their relatives, compress best. The second run drops their names.
+  const passes = ["-Oz", "--one-caller-inline-max-function-size=0", "--debuginfo", "--reorder-functions-by-name"];
+  run(WASM_OPT, ...passes, `${built}/${name}_bg.wasm`, "-o", optimised);
+  run(WASM_OPT, "--strip-producers", "--strip-target-features", optimised, "-o", optimised);
 
   // The glue is written for one instance. Inside a function it serves any number, and never looks at the document.
   const glue = readFileSync(`${built}/${name}.js`, "utf8");

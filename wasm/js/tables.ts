@@ -52,8 +52,10 @@ function readTable<Table extends keyof Tables>(
       reader.end();
       batches.push(reader.take()[0]);
     } catch (thrown) {
-      if (typeof thrown === "string") reader.free();
-      throw thrown;
+      if (typeof thrown !== "string") throw thrown;
+      reader.free();
+      const mayBePath = typeof transcript === "string" && /^[^\n{]{1,4096}$/.test(transcript);
+      throw mayBePath ? `${thrown}. Pass a transcript's content, not its path` : thrown;
     }
     reader.free();
     return batches.flat();

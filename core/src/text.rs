@@ -14,3 +14,8 @@ pub(crate) fn first_chars(text: &str, count: usize) -> &str {
 pub(crate) fn last_chars(text: &str, count: usize) -> &str {
     &text[text.char_indices().rev().take(count).last().map_or(text.len(), |(at, _)| at)..]
 }
+
+/// The text between the first `open` and the next `close`.
+pub(crate) fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
+    Some(text.split_once(open)?.1.split_once(close)?.0)
+}

@@ -129,6 +129,11 @@ impl<'a> Json<'a> {
         self.literal().is_some_and(|literal| strings::opening(literal, prefix.len()).starts_with(prefix))
     }
 
+    /// At least the first `len` bytes of a string's content, or `""` for anything else.
+    pub fn opening(self, len: usize) -> Cow<'a, str> {
+        strings::opening(self.literal().unwrap_or_default(), len)
+    }
+
     pub fn number(self) -> Option<f64> {
         serde_json::from_str(self.raw).ok()
     }

@@ -59,7 +59,9 @@ pub(super) fn edits_in_script(script: &str) -> Option<Vec<Edit>> {
     let delimiter = unquoted(delimiter.trim_start_matches('-'));
     let patch = body.strip_suffix(delimiter).filter(|patch| !patch.lines().any(|line| line == delimiter))?;
     let mut edits = edits(patch);
-    place_in(folder, &mut edits);
+    for path in edits.iter_mut().flat_map(|edit| [Some(&mut edit.path), edit.moved_to.as_mut()]).flatten() {
+        *path = path_from(folder, path);
+    }
     (!edits.is_empty()).then_some(edits)
 }
 
@@ -68,14 +70,13 @@ pub(super) fn is_program(name: &str) -> bool {
     matches!(name, "apply_patch" | "applypatch")
 }
 
-/// Puts `folder` before each relative path.
-pub(super) fn place_in(folder: &str, edits: &mut [Edit]) {
-    let is_absolute = |path: &str| path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
-    let paths = edits.iter_mut().flat_map(|edit| [Some(&mut edit.path), edit.moved_to.as_mut()]).flatten();
-    for path in paths.filter(|path| !folder.is_empty() && !is_absolute(path)) {
-        let separator = if folder.contains('\\') { '\\' } else { '/' };
-        *path = format!("{}{separator}{}", folder.trim_end_matches(separator), path.trim_start_matches("./"));
+/// `path`, after `folder` if it is relative.
+pub(super) fn path_from(folder: &str, path: &str) -> String {
+    if folder.is_empty() || path.starts_with(['/', '\\']) || path.get(1..2) == Some(":") {
+        return path.to_owned();
     }
+    let separator = if folder.contains('\\') { '\\' } else { '/' };
+    format!("{}{separator}{}", folder.trim_end_matches(separator), path.trim_start_matches("./"))
 }
 
 fn unquoted(word: &str) -> &str {

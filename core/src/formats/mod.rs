@@ -1,15 +1,16 @@
 //! One module for each format. Only that module knows the format's spelling.
 
 mod anthropic;
-#[allow(dead_code)]
 mod apply_patch;
 mod blocks;
 mod chat;
 mod claude_code;
 mod claude_stream;
 mod cline;
+mod codex;
 mod common_tools;
 mod events;
+mod gemini;
 mod openai;
 pub(crate) mod unsupported;
 
@@ -86,6 +87,8 @@ macro_rules! formats {
 
 // In order of precedence, for records that several formats recognise.
 formats! {
+    Codex = "codex" => codex::Codex,
+    Gemini = "gemini" => gemini::Gemini,
     ClaudeCode = "claude-code" => claude_code::ClaudeCode,
     ClaudeStream = "claude-stream" => claude_stream::ClaudeStream,
     Events = "events" => events::Events,

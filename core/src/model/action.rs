@@ -3,9 +3,12 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{Edit, edit::relative_path, named_enum};
-use crate::json::Json;
+use crate::{json::Json, pipeline::Map};
 
 const SUMMARY_CHARS: usize = 200;
+
+/// How many recorded edits to files of one name are searched for the one that was intended.
+const MAX_NAMESAKES: usize = 256;
 
 named_enum! {
     Kind {
@@ -124,10 +127,21 @@ impl Action {
             Self::Write(edit) => std::slice::from_mut(&mut **edit),
             _ => return,
         };
-        match (intended, recorded.len()) {
-            (_, 0) => {}
-            ([only], 1) => only.add_evidence(recorded.remove(0)),
-            _ => *self = Self::Edit(recorded),
+        if let ([only], 1) = (&mut *intended, recorded.len()) {
+            return only.add_evidence(recorded.remove(0));
+        }
+        // A result gives full paths, in any order. Of a file that is edited twice, it may record only one edit.
+        let mut by_name: Map<_, Vec<_>> = Map::default();
+        recorded.into_iter().for_each(|edit| by_name.entry(file_name(&edit.path)).or_default().push(edit));
+        let mut counts: Map<_, usize> = Map::default();
+        intended.iter().for_each(|edit| *counts.entry(edit.path.clone()).or_default() += 1);
+        for edit in intended.iter_mut().filter(|edit| counts.get(&edit.path) == Some(&1)) {
+            let Some(namesakes) = by_name.get_mut(&file_name(&edit.path)) else { continue };
+            let candidates = namesakes.iter().enumerate().rev().take(MAX_NAMESAKES);
+            let matches = candidates.filter(|(_, other)| is_same_file(&other.path, &edit.path));
+            if let Some((index, _)) = matches.min_by_key(|(_, other)| other.path.len()) {
+                edit.add_evidence(namesakes.swap_remove(index));
+            }
         }
     }
 
@@ -156,4 +170,15 @@ impl Action {
         let line = crate::text::first_chars(line, SUMMARY_CHARS);
         Some(if line.len() < text.len() { format!("{}…", line.trim_end()) } else { line.to_owned() })
     }
+}
+
+fn file_name(path: &str) -> String {
+    path.rsplit(['/', '\\']).next().unwrap_or(path).to_owned()
+}
+
+/// Whether `full` ends with the names in `written`, as far back as its last `..`.
+fn is_same_file(full: &str, written: &str) -> bool {
+    let mut names = full.rsplit(['/', '\\']).filter(|name| *name != ".");
+    let written = written.rsplit(['/', '\\']).filter(|name| *name != ".");
+    written.take_while(|name| *name != "..").all(|name| names.next() == Some(name))
 }

@@ -114,6 +114,19 @@ impl Emitter {
         self.place.time = Time::from_json(value).or(self.place.time);
     }
 
+    pub fn time(&self) -> Option<Time> {
+        self.place.time
+    }
+
+    /// Runs `tell` for something that began at `time`, if that is known, and that only this record completes.
+    pub fn backdated<T>(&mut self, time: Option<Time>, tell: impl FnOnce(&mut Self) -> T) -> T {
+        let now = self.place.time;
+        self.place.time = time.or(now);
+        let told = tell(self);
+        self.place.time = now;
+        told
+    }
+
     /// Holds until it is set again. An empty id changes nothing.
     pub fn set_session(&mut self, id: &str) {
         if !id.is_empty() && self.context().session_id.as_deref() != Some(id) {

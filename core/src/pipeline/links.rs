@@ -12,7 +12,7 @@ const MAX_WAITING: usize = 10_000;
 pub struct Links {
     /// By agent id: the call that started it, and that call's prompt.
     launches: Map<String, (Arc<str>, Option<Arc<str>>)>,
-    /// Older versions put a subagent's file beside its parent's, so either may be read first.
+    /// Agents lay out their files in many ways, so a subagent's may be read before its parent's.
     waiting: VecDeque<Row>,
 }
 
@@ -26,10 +26,10 @@ impl Links {
         }
     }
 
-    /// Passes a row on, now or once the scan has left its folder.
+    /// Passes a row on, now or once its parent may have been read.
     pub fn pass(&mut self, mut row: Row, is_last_transcript: bool, out: &mut Vec<Row>) {
-        if self.waiting.front().is_some_and(|first| folder(first) != folder(&row)) {
-            self.finish(out);
+        while self.waiting.front().is_some_and(|first| self.knows_agent(first)) {
+            self.release(1, out);
         }
         if self.link(&mut row) || is_last_transcript {
             return out.push(row);
@@ -51,6 +51,10 @@ impl Links {
         }
     }
 
+    fn knows_agent(&self, row: &Row) -> bool {
+        row.place.context.agent_id.as_deref().is_some_and(|agent_id| self.launches.contains_key(agent_id))
+    }
+
     /// Returns whether the row has no more to wait for.
     fn link(&self, row: &mut Row) -> bool {
         let (Data::Call(_) | Data::Message(_), Some(agent_id)) = (&row.data, &row.place.context.agent_id) else {
@@ -64,8 +68,4 @@ impl Links {
         }
         row.place.context.parent_tool_use_id.is_some()
     }
-}
-
-fn folder(row: &Row) -> Option<&str> {
-    Some(row.place.context.source.as_deref()?.rsplit_once(['/', '\\'])?.0)
 }

@@ -12,7 +12,7 @@ mod user;
 use serde::{Deserialize, Serialize};
 
 use super::{Dialect, Evidence, blocks, chat};
-use crate::{json::Json, model::Role, pipeline::Emitter, pipeline::Identity};
+use crate::{json::Json, model::Role, pipeline::Emitter, pipeline::Identity, text::between};
 use turn::Turn;
 
 const HISTORY_FILE: &str = "api_conversation_history.json";
@@ -112,11 +112,6 @@ fn name_session_after_folder(out: &mut Emitter) {
     {
         out.set_session(&folder);
     }
-}
-
-/// The text between the first `open` and the next `close`.
-fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
-    Some(text.split_once(open)?.1.split_once(close)?.0)
 }
 
 /// Adds a message, unless it is blank.

@@ -1,0 +1,106 @@
+//! The stream of `codex exec --json`, where one item is both a call and its result.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    messages::read_text,
+    tokens::{Meter, tokens},
+    work::Work,
+};
+use crate::{
+    json::Json,
+    model::{Outcome, Role, Session, Status},
+    pipeline::{Emitter, Map},
+};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Exec {
+    /// The items that have started and not completed.
+    started: Map<String, ()>,
+}
+
+impl Exec {
+    pub fn read(&mut self, kind: &str, record: Json, out: &mut Emitter) {
+        match kind {
+            "thread.started" => {
+                // Item ids start again with each process.
+                self.interrupt(out);
+                out.set_session(&record.get("thread_id").text());
+                out.session(Session::default);
+            }
+            "item.started" | "item.updated" | "item.completed" => {
+                self.read_item(record.get("item"), kind == "item.completed", out);
+            }
+            "turn.completed" => out.total("", tokens(record.get("usage"))),
+            "turn.failed" => {
+                self.interrupt(out);
+                read_text(Role::System, record.get("error").get("message"), "", out);
+            }
+            "error" => read_text(Role::System, record.get("message"), "", out),
+            _ => {}
+        }
+    }
+
+    /// Reads the `msg` of a line from the first versions, which printed a rollout's events.
+    pub fn read_early_event(&mut self, event: Json, meter: &mut Meter, out: &mut Emitter) {
+        let [kind, id, message, text] = event.pick(["type", "call_id", "message", "text"]);
+        let kind = kind.text();
+        match &*kind {
+            "session_configured" => {
+                out.set_session(&event.get("session_id").text());
+                out.set_model(&event.get("model").text());
+            }
+            "agent_message" => read_text(Role::Assistant, message, "", out),
+            "agent_reasoning" => read_text(Role::Thinking, text, "", out),
+            "error" => read_text(Role::System, message, "", out),
+            "token_count" => meter.read_count(event, "", out),
+            _ => {
+                if let Some(work) = Work::of(&kind.replace("_begin", "_end")) {
+                    self.read_work(work, &id.text(), None, event, kind.ends_with("_end"), out);
+                }
+            }
+        }
+    }
+
+    fn read_item(&mut self, item: Json, is_complete: bool, out: &mut Emitter) {
+        let [kind, early_kind, id, text, message] = item.pick(["type", "item_type", "id", "text", "message"]);
+        let kind = kind.or(early_kind).text();
+        match (&*kind, Work::of(&kind)) {
+            (_, Some(work)) => self.read_work(work, &id.text(), Some(&kind), item, is_complete, out),
+            _ if !is_complete => {}
+            ("agent_message" | "assistant_message", _) => read_text(Role::Assistant, text, "", out),
+            ("reasoning", _) => read_text(Role::Thinking, text, "", out),
+            ("error", _) => read_text(Role::System, message, "", out),
+            _ => {}
+        }
+    }
+
+    fn read_work(
+        &mut self,
+        work: Work,
+        id: &str,
+        name: Option<&str>,
+        item: Json,
+        is_complete: bool,
+        out: &mut Emitter,
+    ) {
+        if is_complete {
+            let id = match self.started.swap_remove(id) {
+                Some(()) => id.to_owned(),
+                None => work.call(id, name, item, out),
+            };
+            return work.result(&id, item, out);
+        }
+        // Only the end of a search has its query, and only the end of a todo list its last state.
+        if !matches!(work, Work::Search | Work::Todos) && !id.is_empty() && self.started.insert(id.into(), ()).is_none()
+        {
+            work.call(id, name, item, out);
+        }
+    }
+
+    fn interrupt(&mut self, out: &mut Emitter) {
+        for (id, ()) in std::mem::take(&mut self.started) {
+            out.result(&id, Outcome { status: Status::Interrupted, ..Outcome::default() });
+        }
+    }
+}

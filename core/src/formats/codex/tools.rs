@@ -1,0 +1,113 @@
+//! What each of Codex's tools asks for.
+
+use crate::{
+    formats::apply_patch,
+    json::Json,
+    model::{Action, Todo},
+};
+
+const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "fish", "pwsh", "powershell", "cmd"];
+
+/// `input` holds a function's arguments, or is a custom tool's text.
+pub(super) fn action(name: &str, namespace: &str, input: Json) -> Action {
+    let text = |key| input.get(key).text().into_owned();
+    if let Some(server) = namespace.strip_prefix("mcp__") {
+        return Action::Mcp { server: server.trim_end_matches('_').to_owned(), tool: name.to_owned() };
+    }
+    match name {
+        "shell" | "shell_command" | "exec_command" | "local_shell" | "container.exec" => {
+            let [cmd, command, justification] = input.pick(["cmd", "command", "justification"]);
+            shell(cmd.or(command), justification.string())
+        }
+        name if apply_patch::is_program(name) => {
+            let [text, patch] = input.pick(["input", "patch"]);
+            Action::Edit(apply_patch::edits(&text.or(patch).or(input).text()))
+        }
+        "write_stdin" if text("chars").trim().is_empty() => {
+            Action::Other(format!("session {}", id_text(input.get("session_id"))))
+        }
+        "write_stdin" => Action::Other(text("chars")),
+        "wait" if input.get("cell_id").exists() => Action::Other(format!("cell {}", id_text(input.get("cell_id")))),
+        "update_plan" => Action::Todo(input.get("plan").items().map(todo).collect()),
+        "read_file" | "view_image" => {
+            let [file_path, path, offset, limit] = input.pick(["file_path", "path", "offset", "limit"]);
+            let file_path = file_path.or(path).text().into_owned();
+            Action::Read { file_path, offset: offset.integer(), limit: limit.integer() }
+        }
+        "grep_files" | "list_dir" => {
+            let [path, folder, glob] = input.pick(["path", "dir_path", "include"]);
+            let path = path.or(folder).string();
+            Action::Search { pattern: text("pattern"), path, glob: glob.string(), output_mode: None }
+        }
+        "web_search" => {
+            let [query, url, queries] = input.pick(["query", "url", "queries"]);
+            Action::Web([query, url].into_iter().chain(queries.items()).find_map(Json::string).unwrap_or_default())
+        }
+        "spawn_agent" => {
+            let [message, prompt, items] = input.pick(["message", "prompt", "items"]);
+            let prompt =
+                message.or(prompt).string().or_else(|| items.items().find_map(|item| item.get("text").string()));
+            Action::Agent {
+                description: text("task_name"),
+                subagent_type: text("agent_type"),
+                prompt: prompt.unwrap_or_default(),
+            }
+        }
+        "request_user_input" => Action::other(input.get("questions").items().next().unwrap_or(input)),
+        "list_mcp_resources" | "list_mcp_resource_templates" | "read_mcp_resource" => {
+            Action::Mcp { server: text("server"), tool: name.to_owned() }
+        }
+        // Early versions left out the prefix.
+        _ => match name.strip_prefix("mcp__").unwrap_or(name).split_once("__") {
+            Some((server, tool)) => Action::Mcp { server: server.to_owned(), tool: tool.to_owned() },
+            None => Action::other(input),
+        },
+    }
+}
+
+/// The id of a process or a cell, which the model writes as a number or as a string.
+pub(super) fn id_text(id: Json) -> String {
+    id.string().or_else(|| Some(id.integer()?.to_string())).unwrap_or_default()
+}
+
+pub(super) fn todo(item: Json) -> Todo {
+    let [step, text, status, completed] = item.pick(["step", "text", "status", "completed"]);
+    let status = status.string().unwrap_or_else(|| if completed.is_true() { "completed" } else { "pending" }.into());
+    Todo { content: step.or(text).text().into_owned(), status, ..Todo::default() }
+}
+
+/// A command as an event reports it: a program with its arguments, as a list or quoted into one line.
+pub(super) fn reported_command(command: Json) -> Action {
+    let words = command.str().and_then(|line| shlex::split(&line));
+    match words.as_deref().and_then(wrapped_script) {
+        Some(script) => run_script(script.to_owned(), None),
+        None => shell(command, None),
+    }
+}
+
+/// `command` is a script, or a program with its arguments.
+fn shell(command: Json, description: Option<String>) -> Action {
+    let words: Vec<_> = command.items().filter_map(Json::string).collect();
+    let script = match (words.as_slice(), wrapped_script(&words)) {
+        ([], _) => command.text().into_owned(),
+        ([program, patch], _) if apply_patch::is_program(program) => return Action::Edit(apply_patch::edits(patch)),
+        (_, Some(script)) => script.to_owned(),
+        ([line], _) => line.clone(),
+        _ => shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default(),
+    };
+    run_script(script, description)
+}
+
+fn run_script(command: String, description: Option<String>) -> Action {
+    apply_patch::edits_in_script(&command).map_or(Action::Shell { command, description }, Action::Edit)
+}
+
+/// The script in `bash -lc SCRIPT` and its like.
+fn wrapped_script(words: &[String]) -> Option<&str> {
+    let [program, options @ .., flag, script] = words else { return None };
+    let program = program.rsplit(['/', '\\']).next()?.trim_end_matches(".exe");
+    let is_wrapper = SHELLS.contains(&program)
+        && options.iter().all(|option| option.starts_with('-'))
+        && ["-lc", "-c", "-command", "/c"].iter().any(|known| flag.eq_ignore_ascii_case(known));
+    is_wrapper.then_some(script)
+}

@@ -1,0 +1,114 @@
+//! How a call ended. The recorded status says only whether the tool ran, so a command's own end is read from its text.
+
+use super::prompts::media;
+use crate::{
+    Needs,
+    formats::blocks,
+    json::Json,
+    model::{Edit, Operation, Outcome, Status},
+    pipeline::Emitter,
+};
+
+/// A failure or a cancellation that says any of these was a refusal.
+const REFUSALS: &[&str] =
+    &["User denied execution", "User did not allow", "denied by policy", "requires user confirmation"];
+
+/// The lines that may follow a command's output.
+const TRAILERS: &[&str] =
+    &["Exit Code: ", "Signal: ", "Background PIDs: ", "Process Group PGID: ", "</untrusted_context>"];
+
+/// The result in an entry of `toolCalls`; `None` while the call has not ended.
+pub(super) fn of_call(call: Json, out: &Emitter) -> Option<Outcome> {
+    let [id, name, state, result, display, agent] =
+        call.pick(["id", "name", "status", "result", "resultDisplay", "agentId"]);
+    let (state, parts) = (state.text(), || blocks::each(result));
+    // The results of sibling calls may stand here too.
+    let responses = || parts().map(|part| part.get("functionResponse")).filter(|response| response.is_object());
+    let response = responses()
+        .find(|response| response.get("id").raw() == id.raw())
+        .or_else(|| responses().find(|response| !response.get("id").exists()));
+    if response.is_none() && !matches!(&*state, "success" | "error" | "cancelled") {
+        return None;
+    }
+    let response = response.unwrap_or_default();
+    let [output, error] = response.get("response").pick(["output", "error"]);
+    let plain = if result.is_string() { result } else { display };
+    let text =
+        error.or(output).or(response.get("response")).or(if plain.is_string() { plain } else { Json::default() });
+    let mut outcome =
+        judge(&name.text(), if error.is_null() || state == "cancelled" { &state } else { "error" }, text, out);
+    if out.wants(Needs::OUTPUT) {
+        // Tools that read several files put them beside the response.
+        for text in parts().filter_map(|part| part.get("text").str()) {
+            outcome.content.text.extend([if outcome.content.text.is_empty() { "" } else { "\n" }, &text]);
+        }
+    }
+    if out.wants(Needs::MEDIA) {
+        outcome.content.media = parts().chain(response.get("parts").items()).filter_map(media).collect();
+    }
+    if out.wants(Needs::EDITS) && outcome.status == Status::Success && display.get("fileDiff").exists() {
+        outcome.edits = vec![recorded_edit(display, outcome.edits.pop().is_some())];
+    }
+    outcome.agent_id = agent.string();
+    Some(outcome)
+}
+
+/// The result in a `functionResponse` part.
+pub(super) fn of_response(response: Json, out: &Emitter) -> Outcome {
+    let [name, body] = response.pick(["name", "response"]);
+    let [output, error] = body.pick(["output", "error"]);
+    judge(&name.text(), if error.is_null() { "success" } else { "error" }, error.or(output).or(body), out)
+}
+
+/// The result of a call to `tool` that ended in `state` and gave `text`.
+pub(super) fn judge(tool: &str, state: &str, text: Json, out: &Emitter) -> Outcome {
+    let mut outcome = Outcome { is_abridged: text.starts_with("<tool_output_masked>"), ..Outcome::default() };
+    if matches!(state, "error" | "cancelled") {
+        let opening = text.opening(400);
+        outcome.status = match opening.lines().next().unwrap_or_default() {
+            line if REFUSALS.iter().any(|refusal| line.contains(refusal)) => Status::Denied,
+            line if state == "cancelled" || line.starts_with("[Operation Cancelled]") => Status::Interrupted,
+            _ => Status::Error,
+        };
+    }
+    match tool {
+        "run_shell_command" => judge_command(text, &mut outcome),
+        "write_file" | "replace"
+            if text.starts_with("Successfully created") || text.starts_with("Created new file") =>
+        {
+            outcome.edits.push(Edit { operation: Operation::Create, ..Edit::default() });
+        }
+        _ => {}
+    }
+    if out.wants(Needs::OUTPUT) && !text.is_null() {
+        outcome.content.text = text.str().unwrap_or_else(|| text.to_json()).into_owned();
+    }
+    outcome
+}
+
+fn judge_command(text: Json, outcome: &mut Outcome) {
+    // These lines hold nothing to decode, so the output before them need not be.
+    let lines = text.raw().trim_matches('"').trim_end_matches(r"\n").rsplit(r"\n").take(TRAILERS.len());
+    let trailers: Vec<_> = lines.take_while(|line| TRAILERS.iter().any(|label| line.starts_with(label))).collect();
+    let number = |label| trailers.iter().find_map(|line| line.strip_prefix(label)?.parse::<i64>().ok());
+    outcome.exit_code = number("Exit Code: ");
+    let has_failed = [outcome.exit_code, number("Signal: ")].iter().flatten().any(|&number| number != 0);
+    outcome.status = match outcome.status {
+        Status::Success if text.starts_with("Command was cancelled by user") => Status::Interrupted,
+        Status::Success if has_failed || text.starts_with("Command was automatically cancelled") => Status::Error,
+        status => status,
+    };
+}
+
+fn recorded_edit(display: Json, is_new: bool) -> Edit {
+    let [patch, original, content, is_new_file] =
+        display.pick(["fileDiff", "originalContent", "newContent", "isNewFile"]);
+    let is_new = is_new || is_new_file.is_true() || original.raw() == "null";
+    Edit {
+        operation: if is_new { Operation::Create } else { Operation::Update },
+        original: original.string(),
+        content: content.string(),
+        patch: patch.string(),
+        ..Edit::default()
+    }
+}

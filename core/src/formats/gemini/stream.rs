@@ -1,0 +1,127 @@
+//! The events of `gemini --output-format stream-json`.
+
+use serde::{Deserialize, Serialize};
+
+use super::{results, tools};
+use crate::{
+    formats::Evidence,
+    json::Json,
+    model::{Role, Session, Time, Tokens},
+    pipeline::{Emitter, Identity, Map, is_global},
+};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Stream {
+    /// The session and the time at which this run of it began, if both are known.
+    run: Option<String>,
+    replies: u64,
+    /// The reply so far, and when it began.
+    reply: String,
+    reply_time: Option<Time>,
+    /// The tool of each call without a result.
+    tools: Map<String, String>,
+}
+
+pub(super) fn recognise(kind: &str, event: Json) -> Evidence {
+    let [session, tool_id, role, content, time, stats, severity] =
+        event.pick(["session_id", "tool_id", "role", "content", "timestamp", "stats", "severity"]);
+    match kind {
+        "init" if session.is_string() => Evidence::Certain,
+        "tool_use" | "tool_result" if tool_id.is_string() => Evidence::Certain,
+        "message" if role.is_string() && content.is_string() && time.exists() => Evidence::Possible,
+        "result" if stats.is_object() => Evidence::Possible,
+        "error" if severity.is_string() => Evidence::Possible,
+        _ => Evidence::None,
+    }
+}
+
+impl Stream {
+    pub fn read(&mut self, kind: &str, event: Json, out: &mut Emitter) {
+        let [time, role, content, is_delta, id, error] =
+            event.pick(["timestamp", "role", "content", "delta", "tool_id", "error"]);
+        out.set_time(time);
+        let is_reply = kind == "message" && role.text() == "assistant";
+        if !(is_reply && is_delta.is_true())
+            && matches!(kind, "init" | "message" | "tool_use" | "tool_result" | "result")
+        {
+            self.end_reply(out);
+        }
+        match kind {
+            "init" => {
+                let [session, model] = event.pick(["session_id", "model"]).map(Json::text);
+                (self.run, self.replies) = (is_global(&session).then(|| format!("{session}:{}", time.text())), 0);
+                out.set_session(&session);
+                out.set_model(&model);
+                out.session(Session::default);
+            }
+            "message" if is_reply => {
+                if self.reply.is_empty() {
+                    self.reply_time = out.time();
+                }
+                self.reply.push_str(&content.text());
+                if !is_delta.is_true() {
+                    self.end_reply(out);
+                }
+            }
+            "message" => self.read_text(Role::User, content, out),
+            "tool_use" => {
+                let [name, input] = event.pick(["tool_name", "parameters"]);
+                self.tools.extend(tools::call(&id.text(), name, input, out).map(|id| (id, name.text().into_owned())));
+            }
+            "tool_result" => {
+                let [state, output] = event.pick(["status", "output"]);
+                let tool = self.tools.swap_remove(&*id.text()).unwrap_or_default();
+                let text = if output.has_text() { output } else { error.get("message") };
+                out.result(&id.text(), results::judge(&tool, &state.text(), text, out));
+            }
+            "error" => self.read_text(Role::System, event.get("message"), out),
+            "result" => {
+                self.read_text(Role::System, error.get("message"), out);
+                read_totals(event.get("stats"), out);
+            }
+            _ => {}
+        }
+    }
+
+    /// A reply that is cut short is a message only if the whole one will have its key.
+    pub fn finish(&mut self, out: &mut Emitter) {
+        if self.run.is_some() {
+            self.end_reply(out);
+        } else if !self.reply.is_empty() {
+            out.fragment(Role::Assistant, &self.reply);
+        }
+    }
+
+    fn read_text(&self, role: Role, text: Json, out: &mut Emitter) {
+        if text.has_text() {
+            let identity = self.run.as_deref().map_or(Identity::Unnamed, Identity::PartOf);
+            out.message(role, identity, || text.text().into_owned().into());
+        }
+    }
+
+    fn end_reply(&mut self, out: &mut Emitter) {
+        let text = std::mem::take(&mut self.reply);
+        if !text.is_empty() {
+            self.replies += 1;
+            let id = self.run.as_ref().map(|run| format!("{run}:{}", self.replies));
+            let identity = id.as_deref().map_or(Identity::Unnamed, Identity::Own);
+            out.backdated(self.reply_time, |out| out.message(Role::Assistant, identity, || text.into()));
+        }
+    }
+}
+
+fn read_totals(stats: Json, out: &mut Emitter) {
+    let models = stats.get("models");
+    let overall = models.members().next().is_none().then_some(("".into(), stats));
+    for (model, stats) in models.members().chain(overall) {
+        let [total, input, output, cached] =
+            stats.pick(["total_tokens", "input_tokens", "output_tokens", "cached"]).map(Json::count);
+        // Thoughts are in the total alone.
+        let reasoning = (total - input - output).max(0);
+        let input = (input - cached).max(0);
+        out.total(
+            &model,
+            Tokens { input, output: output + reasoning, cache_read: cached, reasoning, ..Tokens::default() },
+        );
+    }
+}

@@ -1,0 +1,37 @@
+"""Queries that the tests of several formats ask."""
+
+import csv
+from pathlib import Path
+
+FIXTURES = Path(__file__).resolve().parents[1] / "fixtures/formats"
+
+
+def fixture(name):
+    return (FIXTURES / name).read_text()
+
+
+def rows(db, columns, transcript, table="tool_calls"):
+    return db.execute(f"SELECT {columns} FROM {table}(?) ORDER BY seq", (transcript,)).fetchall()
+
+
+def said(db, transcript):
+    """The role and text of each prompt, reply and thought."""
+    events = rows(db, "role, content", transcript, "transcript_events")
+    return [event for event in events if event[0] in ("user", "assistant", "thinking")]
+
+
+def tokens(db, argument, table="token_usage"):
+    """The sums of input, cache reads, output and reasoning."""
+    sums = "total(input_tokens), total(cache_read_tokens), total(output_tokens), total(reasoning_tokens)"
+    return db.execute(f"SELECT {sums} FROM {table}(?)", (argument,)).get
+
+
+def assert_corpus_floors(db, corpus, name):
+    with (corpus / "EXPECTED.tsv").open() as file:
+        expected = [row for row in csv.DictReader(file, delimiter="\t") if row["path"].startswith(f"{name}/")]
+    assert expected
+    for row in expected:
+        path = corpus / row["path"]
+        assert db.execute("SELECT transcript_format(?)", (path.read_bytes(),)).get == name, path
+        assert len(rows(db, "key", str(path), "read_tool_calls")) >= int(row["calls"].removeprefix(">=")), path
+    assert rows(db, "source, message", str(corpus / name), "read_transcript_problems") == []

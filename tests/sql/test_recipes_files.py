@@ -1,6 +1,7 @@
 """A file's history, its recovery, and a session's net diff."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -166,6 +167,20 @@ def test_the_net_diff_names_what_it_cannot_vouch_for(archive, tmp_path):
     assert archive.ask("net-diff", session="unknown") == []
 
 
+@pytest.mark.parametrize("agent", ["codex", "claude-code"])
+def test_without_the_content_only_exact_patches_are_given_edit_by_edit(archive, tmp_path, agent):
+    archive.add(*edits_blindly(1, "/p/f"), *edits_blindly(2, "/p/f"))
+    for second, hunk in enumerate(["@@ -1,2 +1,2 @@\n-1\n+a\n 2\n", "@@ -1,2 +1,2 @@\n-a\n+b\n 2\n"], 1):
+        recorded = "UPDATE changes SET format = ?, diff_basis = 'recorded', diff = ? WHERE created_at = ?"
+        archive.db.execute(recorded, [agent, f"--- a/f\n+++ b/f\n{hunk}", time(second)])
+    [(patch,)] = pick(archive.ask("net-diff", session="s1"), "patch")
+    if agent == "codex":
+        assert patch.startswith('# "/p/f" is given edit by edit')
+        assert apply(patch, {"f": "1\n2\n3\n"}, tmp_path / "tree") == {"f": "b\n2\n3\n"}
+    else:
+        assert patch == '# Left out "/p/f": its content before the session is unknown\n'
+
+
 def test_windows_paths(archive, tmp_path):
     archive.add(prompt("hi", cwd="C:\\p"), *writes(1, "C:\\p\\src\\a", "1\n", "2\n", cwd="C:\\p"))
     assert len(archive.ask("file-history", path="src/a")) == 1
@@ -185,6 +200,10 @@ def test_each_whole_file_diff_of_the_corpus_patches_old_into_new(connect, corpus
         assert (patched if diff else old or "") == (new or "")
 
 
+def is_about(part, names):
+    return any(part.startswith(f"diff --git a/{name} ") for name in names)
+
+
 def test_git_applies_each_net_diff_of_the_corpus(new_archive, corpus, tmp_path):
     archive = new_archive("corpus", corpus).create()
     sessions = archive.db.execute("SELECT DISTINCT session_id FROM changes").fetchall()
@@ -196,9 +215,11 @@ def test_git_applies_each_net_diff_of_the_corpus(new_archive, corpus, tmp_path):
             "SELECT path, old_content, new_content FROM file_versions WHERE session_id = ? ORDER BY created_at, seq"
         )
         for path, old, new in archive.db.execute(in_order, [session]):
-            if f"diff --git a{path} " in patch:
+            if f"diff --git a{path} " in patch and f'"{path}" is given edit by edit' not in patch:
                 before.setdefault(path[1:], old)
                 after[path[1:]] = new
+        # The files that are given edit by edit have no content to start from.
+        patch = "".join(part for part in re.split("(?m)^(?=diff --git a/)", patch) if is_about(part, after))
         if after:
             before, after = (
                 {name: text for name, text in side.items() if text is not None} for side in (before, after)

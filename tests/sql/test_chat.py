@@ -134,6 +134,8 @@ def test_keys_do_not_depend_on_how_arguments_are_written(db):
     [
         ("execute_bash", {"command": "ls -l"}, ("shell", "ls -l")),
         ("shell", {"command": ["ls", "-l"]}, ("shell", "ls -l")),
+        ("shell", {"command": ["bash", "-lc", "ls | wc"]}, ("shell", "ls | wc")),
+        ("shell", {"command": ["cat", "a b"]}, ("shell", "cat 'a b'")),
         ("readFile", {"filePath": "a.py"}, ("read", "a.py")),
         ("str_replace_editor", {"command": "create", "path": "a.py", "file_text": ""}, ("write", "a.py")),
         ("grep", {"pattern": "x"}, ("search", "x")),

@@ -1,7 +1,7 @@
 //! What a tool asks for, where anyone may have defined it: by the names and arguments that agents commonly choose.
 //! A name alone is not enough; without the arguments that go with it, a tool is `other`.
 
-use super::apply_patch;
+use super::{apply_patch, command};
 use crate::{
     json::Json,
     model::{Action, Edit, Replacement, Todo},
@@ -22,7 +22,8 @@ fn known(name: &str, input: Json) -> Option<Action> {
         "bash" | "sh" | "shell" | "terminal" | "exec" | "execute" | "run" | "executebash" | "executecommand"
         | "execcommand" | "runcommand" | "runshell" | "runbash" | "runshellcommand" | "runterminalcmd"
         | "runterminalcommand" | "shellcommand" | "bashcodeexecution" => {
-            Action::Shell { command: command(first(input, &["command", "cmd"]))?, description: text(&["description"]) }
+            let given = first(input, &["command", "cmd"]);
+            (given.is_string() || given.is_array()).then(|| command::shell(given, text(&["description"])))?
         }
         "read" | "readfile" | "fileread" | "view" | "viewfile" | "openfile" | "cat" => {
             let [offset, limit] = input.pick(["offset", "limit"]).map(Json::integer);
@@ -71,13 +72,6 @@ fn known(name: &str, input: Json) -> Option<Action> {
 
 fn first<'a>(object: Json<'a>, keys: &[&str]) -> Json<'a> {
     keys.iter().map(|key| object.get(key)).find(|value| !value.is_null()).unwrap_or_default()
-}
-
-/// A command line, from one or from a program and its arguments.
-fn command(command: Json) -> Option<String> {
-    command
-        .string()
-        .or_else(|| command.is_array().then(|| command.items().map(Json::text).collect::<Vec<_>>().join(" ")))
 }
 
 fn replacement(edit: Json) -> Option<Replacement> {

@@ -8,6 +8,7 @@ mod claude_code;
 mod claude_stream;
 mod cline;
 mod codex;
+mod command;
 mod common_tools;
 mod events;
 mod gemini;

@@ -209,6 +209,24 @@ def test_a_plan_is_prose_and_starts_unfolded(db):
     assert "<strong>this</strong>" in page.html
 
 
+@pytest.mark.parametrize(
+    ("output", "reason"),
+    [
+        ("The user said:\nUse the other branch.\n\nNote: stock text", "Use the other branch."),
+        ("Denied with feedback:\n<feedback>\nNot yet\n</feedback>", "Not yet"),
+        ("Script failed\nWall time 0.2 seconds", ""),
+    ],
+)
+def test_a_folded_refusal_shows_only_the_reason(db, output, reason):
+    html = db.execute("SELECT tool_html(?)", (json.dumps({"name": "T", "status": "denied", "output": output}),)).get
+    assert Page(html.split("</details>")[-1]).text == reason
+
+
+def test_an_input_that_is_only_text_is_the_subject(db):
+    row = {"name": "exec", "kind": "other", "input": "run(1)"}
+    assert Page(db.execute("SELECT tool_html(?)", (json.dumps(row),)).get).text.startswith("exec(run(1))")
+
+
 def test_a_snippet_diff_has_no_line_numbers(db):
     records = call("Edit", {"file_path": "/app/a.rs", "old_string": "one", "new_string": "two"})
     assert card(db, records).attribute("data-n") == []

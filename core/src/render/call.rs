@@ -134,11 +134,10 @@ impl<'a> Call<'a> {
                 Some(below_cwd.and_then(|rest| rest.strip_prefix(['/', '\\'])).unwrap_or(&self.path).into())
             }
             Kind::Search => self.input.get("pattern").str(),
-            _ => with_column(self.mcp_arguments().unwrap_or(self.input), |arguments| {
-                let telling = |object| Action::other(object).summary(None);
-                let of_first_item = || arguments.members().find_map(|(_, value)| telling(value.items().next()?));
-                arguments.get("title").string().or_else(|| telling(arguments)).or_else(of_first_item).map(Cow::from)
-            }),
+            _ => {
+                let arguments = self.mcp_arguments().unwrap_or(self.input);
+                with_column(arguments, |parsed| telling_argument(parsed.or(arguments))).map(Cow::from)
+            }
         };
         parts::one_line(&subject.unwrap_or_default(), 300)
     }
@@ -177,6 +176,12 @@ impl<'a> Call<'a> {
     pub fn went_wrong(&self) -> bool {
         !matches!(self.status, Status::Success | Status::Pending)
     }
+}
+
+fn telling_argument(arguments: Json) -> Option<String> {
+    let telling = |value| Action::other(value).summary(None);
+    let of_first_item = || arguments.members().find_map(|(_, value)| telling(value.items().next()?));
+    arguments.get("title").string().or_else(|| telling(arguments)).or_else(of_first_item)
 }
 
 pub fn todo_text(todo: Json<'_>) -> Cow<'_, str> {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::html::Html;
-use super::{listing, syntax};
+use super::{listing, output, syntax};
 use crate::json::{self, Json};
 use crate::text::first_chars;
 
@@ -16,8 +16,11 @@ const DEEPEST_LIST: usize = 2;
 pub fn write(out: &mut Html, input: Json, shown: &[&str], limit: usize) {
     if !input.is_object() {
         let text = input.str().unwrap_or(if input.is_null() { "" } else { input.raw() }.into());
-        out.wrap("<pre class=\"tc-input\"><code>", first_chars(&text, limit), "</code></pre>");
-        return;
+        return output::clipped(out, &text, limit, &mut |out, text| {
+            listing::scrolling(out, text, false, &mut |out| {
+                out.wrap("<pre class=\"tc-input\"><code>", text, "</code></pre>");
+            });
+        });
     }
     if members(input, shown).next().is_some() {
         let measured = if shown.is_empty() { input.raw() } else { "" };

@@ -51,12 +51,13 @@ fn ending(text: &str) -> Range<usize> {
     text.len() - text[start..].trim_start_matches('\n').len()..text.len()
 }
 
-/// A refusal opens with a stock line. What follows directly is the person's reason, which the next reply answers.
+/// The person's reason, which the next reply answers. It follows a stock line that ends in a colon.
 fn reason(text: &str) -> Range<usize> {
-    let text = text.trim_end_matches("\n</feedback>");
-    let Some(newline) = text.find("<feedback>\n").map(|tag| tag + "<feedback>".len()).or(text.find('\n')) else {
+    let Some((_, rest)) = text.split_once('\n').filter(|(stock, _)| stock.trim_end().ends_with(':')) else {
         return 0..0;
     };
-    let end = text[newline..].find("\n\n").map_or(text.len(), |blank| newline + blank);
-    newline + 1..end.min(text.floor_char_boundary(newline + MOST_BYTES))
+    let rest = rest.trim_start_matches("<feedback>\n");
+    let reason = rest.split("\n\n").next().unwrap_or_default().trim_end_matches("\n</feedback>");
+    let start = text.len() - rest.len();
+    start..start + reason.floor_char_boundary(MOST_BYTES)
 }

@@ -182,10 +182,13 @@ BEGIN
     AND calls.parent_tool_use_id IS NULL AND launch.started_agent_id = calls.agent_id;
 
   UPDATE messages
-  SET (parent_tool_use_id, prompt_uuid, prompt_id) = (launch.tool_use_id, its.prompt_uuid, its.prompt_id)
+  SET
+    parent_tool_use_id = launch.tool_use_id, prompt_uuid = ifnull(messages.prompt_uuid, its.prompt_uuid),
+    prompt_id = iif(messages.prompt_uuid IS NULL, its.prompt_id, messages.prompt_id)
   FROM calls AS launch JOIN messages AS its ON its.uuid = launch.key
   WHERE messages.session_id IN (SELECT session_id FROM toolcalls_staged WHERE row_type = 'session')
-    AND messages.agent_id IS NOT NULL AND messages.prompt_uuid IS NULL AND launch.started_agent_id = messages.agent_id;
+    AND messages.agent_id IS NOT NULL AND (messages.prompt_uuid IS NULL OR messages.parent_tool_use_id IS NULL)
+    AND launch.started_agent_id = messages.agent_id;
 
   -- Until that call is known, its work hangs under the session's latest prompt before it.
   UPDATE messages SET prompt_id = (

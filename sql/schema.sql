@@ -98,7 +98,8 @@ CREATE TABLE IF NOT EXISTS messages (
 );
 CREATE INDEX IF NOT EXISTS messages_by_prompt ON messages (prompt_id);
 CREATE INDEX IF NOT EXISTS messages_by_session ON messages (session_id, created_at);
-CREATE INDEX IF NOT EXISTS messages_to_link ON messages (session_id) WHERE agent_id IS NOT NULL AND prompt_uuid IS NULL;
+CREATE INDEX IF NOT EXISTS messages_to_link ON messages (session_id)
+  WHERE agent_id IS NOT NULL AND (prompt_uuid IS NULL OR parent_tool_use_id IS NULL);
 
 CREATE TABLE IF NOT EXISTS calls (
   id INTEGER CONSTRAINT toolcalls PRIMARY KEY,

@@ -57,10 +57,11 @@ const SCAN = `
         || ifnull(' ' || c.output, '') AS text
     FROM messages AS m LEFT JOIN calls AS c ON c.key = m.uuid)
   SELECT session_id, uuid, created_at, found_in,
-    substr(text, max(1, instr(lower(text), lower(:words ->> 0)) - 40), 200) AS excerpt
+    substr(text, max(1, ifnull(nullif(instr(lower(text), lower(:text)), 0), instr(lower(text), lower(:words ->> 0))) - 40), 200)
+      AS excerpt
   FROM texts
   WHERE NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(lower(text), lower(value)))
-  ORDER BY created_at DESC, id DESC LIMIT ${MAX_HITS}`;
+  ORDER BY instr(lower(text), lower(:text)) > 0 DESC, created_at DESC, id DESC LIMIT ${MAX_HITS}`;
 
 export class Archive {
   #db;
@@ -111,7 +112,7 @@ export class Archive {
   search(text) {
     const isIndexed = this.#all("SELECT 1 FROM sqlite_schema WHERE name = 'toolcalls_search_text'").length > 0;
     if (isIndexed) return this.#all(readFileSync(RANKED_SEARCH, "utf8"), { text, limit: MAX_HITS });
-    return this.#all(SCAN, { words: JSON.stringify(text.split(/\s+/)) });
+    return this.#all(SCAN, { text, words: JSON.stringify(text.split(/\s+/)) });
   }
 
   /**

@@ -5,7 +5,7 @@ import { currentRoute, href, type Route } from "./route";
 import type { Listener, Source, Summary } from "./source";
 import { type Open, welcome } from "./views/opening";
 import { empty } from "./views/parts";
-import { problemsPage } from "./views/problems";
+import { noSessionsPage, problemsPage } from "./views/problems";
 import { SessionPage } from "./views/session";
 import { Sidebar } from "./views/sidebar";
 import { title } from "./words";
@@ -52,12 +52,8 @@ export class App implements Listener {
 
   failed(error: unknown): void {
     const message = error instanceof Error ? error.message : String(error);
-    show(
-      this.#alert,
-      icon("warning"),
-      h("p", {}, message),
-      button({}, () => show(this.#alert), "Dismiss"),
-    );
+    const dismiss = button({}, () => show(this.#alert), "Dismiss");
+    show(this.#alert, icon("warning"), h("p", {}, message), dismiss);
     this.#draw();
   }
 
@@ -80,14 +76,8 @@ export class App implements Listener {
     document.title = session ? `${title(session)} · ${NAME}` : NAME;
     this.#back.hidden = sessions.length === 0;
     this.#progress.value = source.progress ?? 1;
-    show(
-      document.body,
-      this.#skip,
-      sidebar.element,
-      this.#main,
-      source.progress !== null && this.#progress,
-      this.#alert,
-    );
+    const progress = source.progress !== null && this.#progress;
+    show(document.body, this.#skip, sidebar.element, this.#main, progress, this.#alert);
     sidebar.draw(sessions, session, this.#route);
     if (session) this.#drawSession(source, session);
     else {
@@ -103,13 +93,12 @@ export class App implements Listener {
     this.#page.draw({ summary, contents: source.contents(id), route: this.#route }, source.problems);
   }
 
-  #otherPage({ name, problems, progress, sessions }: Source): HTMLElement {
+  #otherPage(source: Source): HTMLElement {
+    const { name, problems, progress, sessions } = source;
     if (this.#route.tab === "problems") return problemsPage(problems);
     if (progress !== null) return empty("Reading…", name);
     if (sessions.length > 0) return empty("No such session", `${name} does not hold the session that this link names.`);
-    return problems.length > 0
-      ? problemsPage(problems, `No session was found in ${name}`)
-      : empty("No sessions", `${name} is empty.`);
+    return noSessionsPage(source);
   }
 
   /** `/` finds in the session, and Ctrl-K or ⌘K in all of them. */

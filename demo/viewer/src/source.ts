@@ -11,7 +11,7 @@ export interface Source {
   readonly problems: readonly Problem[];
   /** What has been read of a session so far. It is another object whenever that has changed. */
   contents(sessionId: string): Contents;
-  /** The best or latest rows, of all sessions, that hold every word of `text`. */
+  /** Rows of all sessions that hold `text` as it was typed, then those that hold all its words. */
   search(text: string): Promise<Hit[]>;
   close(): void;
 }

@@ -42,13 +42,14 @@ export const baseName = (path: string): string => path.split(/[/\\]/).findLast(B
 
 /** The start of some Markdown, on one line and without its commonest marks. */
 export function gist(text: string | null): string {
-  const start = (text ?? "").trimStart().slice(0, 240);
-  return start
-    .replace(/^#+ |\*\*|`/gm, "")
-    .replace(/\s+/g, " ")
-    .trim();
+  const start = (text ?? "").trimStart().slice(0, 400);
+  const plain = start.replace(/\[([^\]]*)\]\([^)]*\)/g, "$1").replace(/^#+ |\*\*|`/gm, "");
+  // A first line of several words says enough.
+  return (/^.{24,}/.exec(plain)?.[0] ?? plain).replace(/\s+/g, " ").trim();
 }
 
-export function title(session: Summary): string {
-  return gist(session.title) || gist(session.first_user_message) || "Untitled session";
+/** A stream holds no prompt, so only its id, or the file that stands in for one, tells it from the next. */
+export function title({ title, first_user_message, session_id }: Summary): string {
+  const byId = /[/\\]|\.json/.test(session_id) ? baseName(session_id) : `Session ${session_id.slice(0, 8)}`;
+  return gist(title) || gist(first_user_message) || byId;
 }

@@ -93,15 +93,17 @@ export class FileSource implements Source {
   }
 
   async search(text: string): Promise<Hit[]> {
-    const query = new Query(text);
-    const found = [...this.#collected.values()].flatMap(({ rows }) => rows.filter((row) => query.matches(row)));
-    found.sort((a, b) => latestFirst(a.created_at, b.created_at));
-    return found.slice(0, MAX_HITS).map((row) => ({
+    const [phrase, words] = [Query.phrase(text), Query.words(text)];
+    const found = [...this.#collected.values()]
+      .flatMap(({ rows }) => rows.filter((row) => words.matches(row)))
+      .map((row) => ({ row, isExact: phrase.matches(row) }));
+    found.sort((a, b) => Number(b.isExact) - Number(a.isExact) || latestFirst(a.row.created_at, b.row.created_at));
+    return found.slice(0, MAX_HITS).map(({ row, isExact }) => ({
       session_id: row.session_id ?? "",
       uuid: row.uuid,
       created_at: row.created_at,
       found_in: row.tools?.name ?? (row.is_user ? "prompt" : row.thinking ? "thinking" : "reply"),
-      excerpt: query.excerpt(row),
+      excerpt: (isExact ? phrase : words).excerpt(row),
     }));
   }
 

@@ -3,7 +3,7 @@
 import { h, show } from "../dom";
 import { href } from "../route";
 import type { Change, Contents } from "../source";
-import { baseName, count, sum, time } from "../words";
+import { baseName, count, time } from "../words";
 import { lineCounts, nothing, type Shown, type Tab } from "./parts";
 
 const VERBS = { create: "Created", update: "Edited", delete: "Deleted" };
@@ -53,21 +53,13 @@ export class ChangesTab implements Tab {
   draw({ contents, summary }: Shown): void {
     const files = [...histories(contents)].sort(([a], [b]) => a.localeCompare(b));
     if (files.length === 0) {
-      show(
-        this.element,
-        nothing(
-          contents,
-          "No files changed",
-          "Edits and writes appear here. What a shell command changed is not recorded.",
-        ),
-      );
+      const explanation = "Edits and writes appear here. What a shell command changed is not recorded.";
+      show(this.element, nothing(contents, "No files changed", explanation));
       return;
     }
     this.#tally.textContent = `${count(contents.changes.length, "change")} to ${count(files.length, "file")}`;
-    show(
-      this.#list,
-      files.map(([path, history]) => this.#fold(path, history, summary.cwd, files.length === 1)),
-    );
+    const folds = files.map(([path, history]) => this.#fold(path, history, summary.cwd, files.length === 1));
+    show(this.#list, folds);
     show(this.element, this.#toolbar, this.#list);
   }
 
@@ -79,19 +71,9 @@ export class ChangesTab implements Tab {
     const known = this.#folds.get(path);
     if (known?.length === history.length) return known.fold;
     const isBelowCwd = cwd && path.startsWith(cwd) && /[/\\]/.test(path.charAt(cwd.length));
-    const fold = h(
-      "details",
-      { open: known?.fold.open ?? isOnly },
-      fileLine(isBelowCwd ? path.slice(cwd.length + 1) : path, history),
-    );
-    const fill = () =>
-      fold.append(
-        h(
-          "ol",
-          "history",
-          history.map((change) => this.#entry(change)),
-        ),
-      );
+    const line = fileLine(isBelowCwd ? path.slice(cwd.length + 1) : path, history);
+    const fold = h("details", { open: known?.fold.open ?? isOnly }, line);
+    const fill = () => fold.append(h("ol", "history", history.map(this.#entry, this)));
     fold.addEventListener("toggle", fill, { once: true });
     this.#folds.set(path, { length: history.length, fold });
     return fold;
@@ -107,7 +89,7 @@ export class ChangesTab implements Tab {
     const byline = [
       h("b", {}, moved_to ? `Moved from ${change.file_path}` : VERBS[operation]),
       created_at && h("time", { title: time(created_at, "moment") }, time(created_at, "second")),
-      lineCounts(change.lines_added, change.lines_removed),
+      lineCounts([change]),
       h("a", { href: href({ session: session_id ?? "", row: call_key }) }, "Show in conversation"),
     ];
     return h("li", {}, h("p", {}, byline), /^@@/m.test(diff ?? "") && view);
@@ -123,9 +105,6 @@ function fileLine(path: string, history: Change[]): HTMLElement {
     h("span", "path", h("span", {}, path.slice(0, path.lastIndexOf(name))), h("b", {}, name)),
     fate && h("span", "badge", fate),
     h("span", "edits", count(history.length, "change")),
-    lineCounts(
-      sum(history, (change) => change.lines_added),
-      sum(history, (change) => change.lines_removed),
-    ),
+    lineCounts(history),
   );
 }

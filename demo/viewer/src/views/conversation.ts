@@ -4,9 +4,10 @@ import { button, h, onTyped, show } from "../dom";
 import { Query } from "../query";
 import { type Route, replaceRoute } from "../route";
 import type { Row } from "../source";
-import { count, number, time } from "../words";
+import { count, number } from "../words";
 import { highlight } from "./highlight";
 import { empty, nothing, type Shown, searchField, searchInput, type Tab } from "./parts";
+import { transcriptElement } from "./transcript";
 
 const STATUS_NAMES = new Map([
   ["success", "Succeeded"],
@@ -21,17 +22,14 @@ const filterKey = ({ find, tool, status }: Route) =>
 
 export class ConversationTab implements Tab {
   readonly element = h("section", "tab conversation");
-  readonly #find = searchInput("Find in session");
+  readonly #find = searchInput("Find");
   readonly #tool = h("select", { "aria-label": "Tool" });
   readonly #status = h("select", { "aria-label": "Status" });
   readonly filters = h("div", { class: "filters", role: "search" }, searchField(this.#find), this.#tool, this.#status);
   readonly #tally = h("span", { role: "status" });
-  readonly #notice = h(
-    "p",
-    "tally",
-    this.#tally,
-    button("link", () => this.#clear(), "Show everything"),
-  );
+  readonly #notice = h("p", "tally", this.#tally, this.#clearButton("link"));
+  readonly #noMatches = empty("No matches", "Nothing in this session passes the filters.", this.#clearButton(""));
+  #query = Query.phrase("");
   #transcript = transcriptElement();
   #shown: Shown | undefined;
   /** The `uuid` of a call to scroll to, once it has been read. */
@@ -49,46 +47,43 @@ export class ConversationTab implements Tab {
 
   draw(shown: Shown): void {
     const { contents, route } = shown;
-    const query = new Query(route.find ?? "");
-    if (route !== this.#shown?.route) this.#follow(route, query);
+    if (route !== this.#shown?.route) this.#follow(route);
     this.#shown = shown;
     this.#listChoices(contents.rows, route);
-
-    const passes = (row: Row) =>
-      (!route.tool || row.tools?.name === route.tool) &&
-      (!route.status || row.tools?.status === route.status) &&
-      // The archive's search may find a row by a word that is spelled a little differently.
-      (row.uuid === route.row || query.matches(row));
-    const rows = contents.rows.filter(passes);
     nameRepeatedCalls(contents.rows);
+
+    const rows = this.#filter(contents.rows, route);
     this.#transcript.messages = rows;
     this.#tally.textContent = `${number(rows.length)} of ${count(contents.rows.length, "message")}`;
     if (rows.length > 0) show(this.element, filterKey(route) && this.#notice, this.#transcript);
-    else if (contents.rows.length === 0)
-      show(this.element, nothing(contents, "No messages", "This session holds no prompt, reply or call."));
-    else
-      show(
-        this.element,
-        empty(
-          "No matches",
-          "Nothing in this session passes the filters.",
-          button({}, () => this.#clear(), "Show everything"),
-        ),
-      );
+    else if (contents.rows.length > 0) show(this.element, this.#noMatches);
+    else show(this.element, nothing(contents, "No messages", "This session holds no prompt, reply or call."));
 
     const target = this.#target ? rows.find(({ uuid }) => uuid === this.#target) : undefined;
     if (target?.tools) this.#transcript.reveal(callId(target));
     if (target) this.#target = undefined;
   }
 
-  #follow(route: Route, query: Query): void {
+  #follow(route: Route): void {
     this.#target = route.row;
     if (this.#find.value.trim() !== (route.find ?? "")) this.#find.value = route.find ?? "";
     if (filterKey(route) === filterKey(this.#shown?.route ?? {})) return;
     // A new element forgets what the last search unfolded.
     this.#transcript = transcriptElement();
-    highlight(this.#transcript, query);
+    this.#transcript.classList.toggle("searched", Boolean(route.find));
+    if (route.find) highlight(this.#transcript, () => this.#query);
     scrollTo(0, 0);
+  }
+
+  /** Finds the text as it was typed, and failing that its words. */
+  #filter(all: readonly Row[], { find = "", tool, status, row: wanted }: Route): Row[] {
+    const rows = all.filter(({ tools }) => (!tool || tools?.name === tool) && (!status || tools?.status === status));
+    this.#query = Query.phrase(find);
+    const exact = rows.filter((row) => this.#query.matches(row));
+    if (exact.some(({ uuid }) => !wanted || uuid === wanted)) return exact;
+    this.#query = Query.words(find);
+    // The archive's index also finds words that are spelled a little differently.
+    return rows.filter((row) => row.uuid === wanted || this.#query.matches(row));
   }
 
   #listChoices(rows: readonly Row[], { tool, status }: Route): void {
@@ -115,6 +110,10 @@ export class ConversationTab implements Tab {
     else this.#clear();
   }
 
+  #clearButton(look: string): HTMLElement {
+    return button(look, () => this.#clear(), "Show everything");
+  }
+
   /** Goes back to the whole conversation, at the first call that is on the screen. */
   #clear(): void {
     const top = this.filters.getBoundingClientRect().bottom;
@@ -123,20 +122,6 @@ export class ConversationTab implements Tab {
     const row = this.#shown?.contents.rows.find((row) => callId(row) === id);
     replaceRoute({ session: this.#shown?.summary.session_id, row: row?.uuid });
   }
-}
-
-/** The renderer has no clock and writes UTC. The rest of the page is in the reader's time, so these are too. */
-function transcriptElement(): HTMLElementTagNameMap["agent-transcript"] {
-  const element = h("agent-transcript");
-  const root = element.shadowRoot as ShadowRoot;
-  const localise = () => {
-    for (const stamp of root.querySelectorAll("time")) {
-      const local = time(stamp.dateTime, "dayAndMinute");
-      if (local && stamp.textContent !== local) stamp.textContent = local;
-    }
-  };
-  new MutationObserver(localise).observe(root, { childList: true, subtree: true });
-  return element;
 }
 
 const callId = (row: Row) => row.tool_use_id ?? row.tools?.tool_use_id ?? "";

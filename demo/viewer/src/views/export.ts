@@ -12,6 +12,8 @@ export class ExportMenu {
   #shown: Shown | undefined;
 
   constructor(private readonly onError: (error: unknown) => void) {
+    const cancel = button({}, () => this.#dialog.close(), "Cancel");
+    const save = button("primary", () => this.#saveSoon(save), "Download");
     this.#dialog.append(
       h("h2", {}, "Export this session"),
       h("p", {}, "One HTML file with the whole conversation. It needs nothing else and runs no script."),
@@ -19,18 +21,14 @@ export class ExportMenu {
       h(
         "p",
         {},
-        "Keys, tokens and passwords that are recognised are replaced. Code, paths and images stay, so read it before you share it.",
+        "Replaces known keys, tokens and passwords. Code, paths and images stay: read it before you share it.",
       ),
-      h(
-        "div",
-        "actions",
-        button({}, () => this.#dialog.close(), "Cancel"),
-        button({ class: "primary", autofocus: true }, () => this.#save(), "Download"),
-      ),
+      h("div", "actions", cancel, save),
     );
     this.#opener.onclick = () => {
       this.#redact.checked = true;
       this.#dialog.showModal();
+      save.focus();
     };
   }
 
@@ -39,8 +37,16 @@ export class ExportMenu {
     this.#opener.disabled = !shown.contents.isComplete;
   }
 
-  #save(): void {
+  /** A long session takes seconds, so the button says so first. */
+  async #saveSoon(save: HTMLButtonElement): Promise<void> {
+    Object.assign(save, { disabled: true, textContent: "Preparing…" });
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    this.#save();
     this.#dialog.close();
+    Object.assign(save, { disabled: false, textContent: "Download" });
+  }
+
+  #save(): void {
     if (!this.#shown) return;
     const { summary, contents } = this.#shown;
     const { title, cwd, git_branch, created_at } = summary;

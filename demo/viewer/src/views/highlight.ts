@@ -9,16 +9,18 @@ const MAX_MARKS = 3000;
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(`::highlight(${NAME}) { background: #fde047; color: #1d1d22; }`);
 
-export function highlight({ shadowRoot: root }: HTMLElement, query: Query): void {
-  // Firefox has no highlights before version 140.
-  CSS.highlights?.delete(NAME);
-  if (!root || query.isEmpty) return;
+export function highlight({ shadowRoot: root }: HTMLElement, query: () => Query): void {
+  if (!root) return;
   root.adoptedStyleSheets.push(sheet);
   const exposed = new WeakSet<Element>();
   const mark = () => {
-    const ranges = findRanges(root, query);
+    const ranges = findRanges(root, query());
+    // Firefox has no highlights before version 140.
     CSS.highlights?.set(NAME, new Highlight(...ranges));
-    for (const range of ranges) expose(range, exposed);
+    // All folds open before anything is measured, so that the page is laid out once.
+    const firsts = ranges.filter((range) => isFirstInCard(range, exposed));
+    firsts.forEach(unfold);
+    firsts.forEach(scrollBoxTo);
   };
   new MutationObserver(mark).observe(root, { childList: true, subtree: true });
 }
@@ -48,15 +50,22 @@ function findRanges(root: Node, query: Query): Range[] {
   return ranges;
 }
 
-/** Shows the first match of each card, once, so that the reader can still fold it away. */
-function expose(range: Range, exposed: WeakSet<Element>): void {
-  const holder = range.startContainer.parentElement;
-  const card = holder?.closest(".tc-call, .tc-thinking, .tc-prompt");
-  if (!holder || !card || exposed.has(card)) return;
+/** A card's first match is brought into view only once, so that the reader can still fold it away. */
+function isFirstInCard(range: Range, exposed: WeakSet<Element>): boolean {
+  const card = range.startContainer.parentElement?.closest(".tc-call, .tc-thinking, .tc-prompt");
+  if (!card || exposed.has(card)) return false;
   exposed.add(card);
-  for (let fold = holder.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) {
-    if (!fold.firstElementChild?.contains(holder) || card.matches(".tc-thinking")) fold.open = true;
+  return true;
+}
+
+function unfold({ startContainer: node }: Range): void {
+  for (let fold = node.parentElement?.closest("details"); fold; fold = fold.parentElement?.closest("details")) {
+    // A thought's folded line only repeats its start.
+    if (!fold.firstElementChild?.contains(node) || fold.matches(".tc-thinking")) fold.open = true;
   }
-  const box = holder.closest(".tc-scroll");
+}
+
+function scrollBoxTo(range: Range): void {
+  const box = range.startContainer.parentElement?.closest(".tc-scroll");
   if (box) box.scrollTop += range.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 3;
 }

@@ -5,12 +5,12 @@ import { chosen, type Selection, sample } from "../sources/picking";
 
 export type Open = (pick: () => Selection | Promise<Selection>) => void;
 
-const HOMES = [
-  ["Claude Code", "~/.claude/projects"],
-  ["Codex", "~/.codex/sessions"],
-  ["Gemini CLI", "~/.gemini/tmp"],
-  ["Cline, Roo, Kilo", "the extension’s tasks folder"],
-];
+const HOMES = {
+  "Claude Code": "~/.claude/projects",
+  Codex: "~/.codex/sessions",
+  "Gemini CLI": "~/.gemini/tmp",
+  "Cline, Roo, Kilo": "…/globalStorage/*/tasks",
+};
 
 export function picker(open: Open, kind: "file" | "folder", label: string): HTMLElement[] {
   const input = h("input", { type: "file", hidden: true, multiple: true, webkitdirectory: kind === "folder" });
@@ -26,29 +26,19 @@ export function logo(size: number): HTMLElement {
 }
 
 export function welcome(open: Open): HTMLElement {
-  return h(
-    "main",
-    "welcome",
+  const pickers = [...picker(open, "file", "Open files"), ...picker(open, "folder", "Open a folder")];
+  const sampler = button("primary", () => open(sample), "Open the sample");
+  const dropZone = [
+    h("h2", {}, "Drop transcripts or a folder here"),
+    h("p", {}, "They are read in this browser. Nothing is uploaded."),
+    h("div", "actions", pickers, sampler),
+  ];
+  const homes = Object.entries(HOMES).flatMap(([agent, home]) => [h("dt", {}, agent), h("dd", {}, home)]);
+  return h("main", "welcome", [
     logo(44),
     h("h1", {}, "See what your agent did"),
     h("p", "lead", "Every prompt, command, edit and failure in a coding agent’s transcripts."),
-    h(
-      "div",
-      "drop-zone",
-      h("h2", {}, "Drop transcripts or a folder here"),
-      h("p", {}, "They are read in this browser. Nothing is uploaded."),
-      h(
-        "div",
-        "actions",
-        picker(open, "file", "Open files"),
-        picker(open, "folder", "Open a folder"),
-        button("primary", () => open(sample), "Open the sample"),
-      ),
-    ),
-    h(
-      "dl",
-      "homes",
-      HOMES.flatMap(([agent, home]) => [h("dt", {}, agent), h("dd", home?.startsWith("~") ? "mono" : "", home)]),
-    ),
-  );
+    h("div", "drop-zone", dropZone),
+    h("dl", "homes", homes),
+  ]);
 }

@@ -2,8 +2,8 @@
 
 import { type Child, h, icon } from "../dom";
 import type { Route } from "../route";
-import type { Contents, Summary } from "../source";
-import { number } from "../words";
+import type { Change, Contents, Summary } from "../source";
+import { number, sum } from "../words";
 
 export interface Shown {
   summary: Summary;
@@ -26,7 +26,9 @@ export function nothing({ isComplete }: Contents, heading: string, explanation: 
   return isComplete ? empty(heading, explanation) : empty("Reading…", "");
 }
 
-export function lineCounts(added: number, removed: number): HTMLElement {
+export function lineCounts(changes: readonly Change[]): HTMLElement {
+  const added = sum(changes, (change) => change.lines_added);
+  const removed = sum(changes, (change) => change.lines_removed);
   const plus = added > 0 && h("span", "added", `+${number(added)}`);
   return h("span", "line-counts", plus, removed > 0 && h("span", "removed", `−${number(removed)}`));
 }

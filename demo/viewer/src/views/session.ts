@@ -1,9 +1,9 @@
 /** One session: its heading, and a tab for each way of looking at it. */
 
-import { type Child, h, icon, show } from "../dom";
+import { type Child, h, icon, show, styled } from "../dom";
 import { href, replaceRoute } from "../route";
 import type { Problem } from "../source";
-import { count, duration, number, sum, time, title } from "../words";
+import { count, duration, number, time, title } from "../words";
 import { ChangesTab, histories } from "./changes";
 import { ConversationTab } from "./conversation";
 import { ExportMenu } from "./export";
@@ -42,20 +42,10 @@ export class SessionPage {
     onError: (error: unknown) => void,
   ) {
     this.#export = new ExportMenu(onError);
-    const tabs = h(
-      "nav",
-      { "aria-label": "Views" },
-      this.#panes.map(({ link }) => link),
-    );
-    const bar = h("div", "bar", tabs, this.#conversation.filters);
-    const header = h("header", {}, this.#heading, this.#export.element);
-    this.element = h(
-      "article",
-      "session",
-      header,
-      bar,
-      this.#panes.map(({ tab }) => tab.element),
-    );
+    const links = this.#panes.map(({ link }) => link);
+    const tabs = this.#panes.map(({ tab }) => tab.element);
+    const bar = h("div", "bar", h("nav", { "aria-label": "Views" }, links), this.#conversation.filters);
+    this.element = h("article", "session", h("header", {}, this.#heading, this.#export.element), bar, tabs);
   }
 
   get hasRows(): boolean {
@@ -89,7 +79,10 @@ export class SessionPage {
 
   #switchTo(next: Pane): void {
     const previous = this.#current;
-    previous.scrollTop = scrollY;
+    if (next !== previous) {
+      previous.scrollTop = scrollY;
+      styled(previous.tab.element, { top: previous.tab.element.getBoundingClientRect().top });
+    }
     for (const { link, tab } of this.#panes) {
       link.ariaCurrent = tab === next.tab ? "page" : null;
       tab.element.inert = tab !== next.tab;
@@ -108,7 +101,7 @@ function heading({ summary, contents }: Shown, problems: readonly Problem[]): Ch
   const damage = problems.filter(({ source }) => sources.has(source)).length;
   const place = [
     format && h("span", "badge", format),
-    cwd && h("span", { title: cwd }, icon("folder"), h("span", {}, cwd)),
+    cwd && h("span", { title: cwd }, icon("folder"), h("span", { dir: "rtl" }, h("bdi", {}, cwd))),
     git_branch && h("span", { title: git_branch }, icon("branch"), h("span", {}, git_branch)),
   ];
   const facts = [
@@ -117,10 +110,7 @@ function heading({ summary, contents }: Shown, problems: readonly Problem[]): Ch
     h("span", {}, count(summary.calls, "call")),
     summary.failures > 0 &&
       h("a", { href: href({ session: session_id, status: "error" }) }, failures(summary.failures)),
-    lineCounts(
-      sum(changes, (change) => change.lines_added),
-      sum(changes, (change) => change.lines_removed),
-    ),
+    lineCounts(changes),
     damage > 0 &&
       h("a", { class: "warning", href: href({ tab: "problems" }) }, icon("warning"), count(damage, "problem")),
   ];

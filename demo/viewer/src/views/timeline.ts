@@ -92,7 +92,7 @@ export class TimelineTab implements Tab {
     show(
       this.#position,
       h("b", {}, `Call ${number(this.#index + 1)} of ${number(last + 1)}`),
-      time(row.created_at, "second"),
+      h("time", {}, time(row.created_at, "second")),
     );
     this.#context.href = href({ session: this.#session, row: row.uuid });
     this.#card.call = row;
@@ -120,7 +120,7 @@ function byTool(calls: Mark[]): [string, Mark[]][] {
   );
   if (tools.length <= MAX_LANES) return tools;
   const rest = tools.splice(MAX_LANES - 1);
-  return [...tools, [`${rest.length} other tools`, rest.flatMap(([, own]) => own)]];
+  return [...tools, [`${rest.length} others`, rest.flatMap(([, own]) => own)]];
 }
 
 function describe({ tools }: Row): string {

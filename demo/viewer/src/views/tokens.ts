@@ -1,6 +1,6 @@
 /** Tokens over time and per model. Each kind has a chart of its own, since cache reads dwarf the rest. */
 
-import { h, show, svg } from "../dom";
+import { type Child, h, show, svg } from "../dom";
 import type { Usage } from "../source";
 import { number, roughly, sum } from "../words";
 import { Axis } from "./axis";
@@ -33,10 +33,7 @@ export class TokensTab implements Tab {
     const { usage } = contents;
     const kinds = KINDS.filter(([kind]) => total(usage, kind) > 0);
     if (kinds.length === 0) {
-      show(
-        this.element,
-        nothing(contents, "No token counts", "This transcript does not record what its responses used."),
-      );
+      show(this.element, nothing(contents, "No token counts", "This transcript does not record them."));
       return;
     }
     const axis = new Axis(usage);
@@ -84,22 +81,13 @@ function bars(models: Model[], kind: Kind, label: string): HTMLElement {
 }
 
 function table(models: Model[], usage: readonly Usage[]): HTMLElement {
-  const line = (name: HTMLElement, responses: readonly Usage[]) =>
-    h(
-      "tr",
-      {},
-      name,
-      KINDS.map(([kind]) => h("td", {}, number(total(responses, kind)))),
-    );
-  const head = h(
-    "tr",
-    {},
-    h("th", {}, "Model"),
-    KINDS.map(([, label]) => h("th", {}, label)),
-  );
-  const lines = models.map(({ name, colour, responses }) =>
-    line(h("th", { scope: "row" }, h("i", colour), name), responses),
-  );
-  const foot = models.length > 1 && h("tfoot", {}, line(h("th", { scope: "row" }, "Total"), usage));
-  return h("div", "table", h("table", {}, h("thead", {}, head), h("tbody", {}, lines), foot));
+  const line = (name: Child[], responses: readonly Usage[]) => {
+    const totals = KINDS.map(([kind]) => h("td", {}, number(total(responses, kind))));
+    return h("tr", {}, h("th", { scope: "row" }, name), totals);
+  };
+  const labels = KINDS.map(([, label]) => h("th", {}, label));
+  const head = h("thead", {}, h("tr", {}, h("th", {}, "Model"), labels));
+  const lines = models.map(({ name, colour, responses }) => line([h("i", colour), name], responses));
+  const foot = models.length > 1 && h("tfoot", {}, line(["Total"], usage));
+  return h("div", "table", h("table", {}, head, h("tbody", {}, lines), foot));
 }

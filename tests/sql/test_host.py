@@ -292,7 +292,7 @@ def test_valgrind_finds_no_error_or_leak(db, extension, folder, tmp_path):
     script = "\n".join([f".load '{extension}'", *statements, "SELECT 'reached the end';"])
     script = f"{script}\n.open :memory:\nPRAGMA encoding = 'UTF-16';\n{script}"
 
-    valgrind = ["valgrind", "--leak-check=full", "--errors-for-leak-kinds=definite,indirect"]
+    valgrind = ["valgrind", "--leak-check=full"]
     done = subprocess.run([*valgrind, "sqlite3", "-init", os.devnull], input=script.encode(), capture_output=True)
     assert done.stdout.count(b"reached the end") == 2
     report = "\n".join(line for line in done.stderr.decode(errors="replace").splitlines() if line.startswith("=="))

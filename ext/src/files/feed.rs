@@ -3,11 +3,10 @@
 use std::{
     io::{self, ErrorKind, Read},
     num::NonZero,
-    sync::Mutex,
+    sync::{Mutex, mpsc},
     thread,
 };
 
-use crossbeam_channel::{bounded, unbounded};
 use toolcalls_core::{
     Needs, Parser, Presplit,
     model::{Problem, ProblemKind, Row},
@@ -64,7 +63,7 @@ pub struct Feed<'a, T> {
     pub needs: Needs,
     pub threads: usize,
     pub buffer: &'a mut Vec<u8>,
-    pub outbox: &'a Outbox<T>,
+    pub outbox: &'a Outbox<'a, T>,
 }
 
 impl<T: From<Vec<Row>>> Feed<'_, T> {
@@ -93,21 +92,22 @@ impl<T: From<Vec<Row>>> Feed<'_, T> {
     }
 
     fn push_shared(&mut self, source: &mut (dyn Read + Send)) -> Result<(), Halt> {
-        let (source, splitters) = (Mutex::new(source), (self.threads - 1).min(MAX_SPLITTERS));
-        let (recycle, buffers) = unbounded::<Vec<u8>>();
+        let (recycle, buffers) = mpsc::channel::<Vec<u8>>();
+        let (reader, splitters) = (Mutex::new((source, buffers)), (self.threads - 1).min(MAX_SPLITTERS));
         thread::scope(|scope| {
-            let (turns, windows) = bounded(2 * splitters + 2);
+            let (turns, windows) = mpsc::sync_channel(2 * splitters + 2);
             for _ in 0..splitters {
-                let (turns, source, buffers) = (turns.clone(), &source, &buffers);
+                let (turns, reader) = (turns.clone(), &reader);
                 thread::Builder::new().spawn_scoped(scope, move || {
                     // Taking a turn and reading under one lock keeps the windows in order.
-                    while let Ok(mut source) = source.lock() {
-                        let (done, window) = bounded(1);
+                    while let Ok(mut turn) = reader.lock() {
+ let (source, buffers) = &mut *turn;
+                        let (done, window) = mpsc::sync_channel(1);
                         let Ok(()) = turns.send(window) else { return };
                         let mut bytes = buffers.try_recv().unwrap_or_default();
                         bytes.resize(SHARED_WINDOW, 0);
                         let read = source.read(&mut bytes);
-                        drop(source);
+                        drop(turn);
                         let _ = done.send(read.map(|len| (Presplit::new(&bytes[..len]), len, bytes)));
                     }
                 })?;

@@ -211,7 +211,7 @@ impl Iterator for Changed<'_> {
                     self.batches = None;
                     self.links.finish(&mut rows);
                 }
-                Ok(Some(Batch(batch))) => batch.into_iter().for_each(|item| match item {
+                Ok(Some((Batch(batch), _))) => batch.into_iter().for_each(|item| match item {
                     Ingested::Row(row) => {
                         self.links.learn(&row);
                         self.links.pass(row, false, &mut rows);

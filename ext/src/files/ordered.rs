@@ -1,17 +1,15 @@
 //! Runs one job per file on several threads and gives what they produce in the order of the files. Only a bounded
 //! amount is ever read ahead, and dropping the stream stops and joins the threads.
+//!
+//! It waits on condition variables, not channels: those leave a thread-local behind in the host's own thread.
 
 use std::{
     collections::VecDeque,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     thread::{self, JoinHandle},
     time::Duration,
+    vec,
 };
-
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
 
 use super::Entry;
 use crate::adapter::Interrupt;
@@ -28,30 +26,87 @@ const INTERRUPT_POLL: Duration = Duration::from_millis(20);
 /// Nobody reads any more.
 pub struct Stopped;
 
-/// Where a job puts its batches.
-pub struct Outbox<T> {
-    /// `None` marks the end, so that a job that dies is not taken for one that is done.
-    sender: Sender<Option<T>>,
-    stopped: Arc<AtomicBool>,
+struct Shared<T> {
+    state: Mutex<State<T>>,
+    produced: Condvar,
+    consumed: Condvar,
 }
 
-impl<T> Outbox<T> {
+struct State<T> {
+    entries: vec::IntoIter<Entry>,
+    /// The jobs that have been started and not yet read to their end; the first is number `jobs_read`.
+    jobs: VecDeque<Job<T>>,
+    jobs_read: usize,
+    bytes_ahead: u64,
+    /// The reader has gone, or a job has panicked.
+    is_stopped: bool,
+}
+
+struct Job<T> {
+    batches: VecDeque<T>,
+    size: u64,
+    is_done: bool,
+}
+
+impl<T> Shared<T> {
+    fn lock(&self) -> MutexGuard<'_, State<T>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn lock_when(&self, has_room: impl Fn(&State<T>) -> bool) -> Result<MutexGuard<'_, State<T>>, Stopped> {
+        let state = self.consumed.wait_while(self.lock(), |state| !state.is_stopped && !has_room(state));
+        state.ok().filter(|state| !state.is_stopped).ok_or(Stopped)
+    }
+
+    fn next_job(&self, threads: usize) -> Option<(Entry, Outbox<'_, T>)> {
+        let has_room = |state: &State<T>| {
+            state.jobs.len() < threads || (state.bytes_ahead < MAX_BYTES_AHEAD && state.jobs.len() < MAX_FILES_AHEAD)
+        };
+        let mut state = self.lock_when(has_room).ok()?;
+        let entry = state.entries.next()?;
+        state.bytes_ahead += entry.size();
+        state.jobs.push_back(Job { batches: VecDeque::new(), size: entry.size(), is_done: false });
+        Some((entry, Outbox { shared: self, number: state.jobs_read + state.jobs.len() - 1 }))
+    }
+}
+
+/// Where a job puts its batches. Dropping it ends the job.
+pub struct Outbox<'a, T> {
+    shared: &'a Shared<T>,
+    number: usize,
+}
+
+impl<T> Outbox<'_, T> {
     pub fn send(&self, batch: T) -> Result<(), Stopped> {
-        self.sender.send(Some(batch)).map_err(|_| Stopped)
+        let has_room = |state: &State<T>| state.jobs[self.number - state.jobs_read].batches.len() < BATCHES_AHEAD;
+        self.update(self.shared.lock_when(has_room)?, |job| job.batches.push_back(batch));
+        Ok(())
     }
 
     pub fn check(&self) -> Result<(), Stopped> {
-        if self.stopped.load(Ordering::Relaxed) { Err(Stopped) } else { Ok(()) }
+        self.shared.lock_when(|_| true).map(drop)
+    }
+
+    fn update(&self, mut state: MutexGuard<State<T>>, change: impl FnOnce(&mut Job<T>)) {
+        let position = self.number - state.jobs_read;
+        change(&mut state.jobs[position]);
+        drop(state);
+        if position == 0 {
+            self.shared.produced.notify_one();
+        }
+    }
+}
+
+impl<T> Drop for Outbox<'_, T> {
+    fn drop(&mut self) {
+        let mut state = self.shared.lock();
+        state.is_stopped |= thread::panicking();
+        self.update(state, |job| job.is_done = true);
     }
 }
 
 pub struct Ordered<'a, T> {
-    entries: std::vec::IntoIter<Entry>,
-    jobs: Option<Sender<(Entry, Outbox<T>)>>,
-    /// The jobs that have been handed out, with the sizes of their files.
-    ahead: VecDeque<(Receiver<Option<T>>, u64)>,
-    bytes_ahead: u64,
-    stopped: Arc<AtomicBool>,
+    shared: Arc<Shared<T>>,
     workers: Vec<JoinHandle<()>>,
     interrupt: Interrupt<'a>,
 }
@@ -64,24 +119,16 @@ impl<'a, T: Send + 'static> Ordered<'a, T> {
         interrupt: Interrupt<'a>,
         job: impl Fn(&Entry, &mut Vec<u8>, &Outbox<T>) + Send + Sync + 'static,
     ) -> Result<Self, String> {
-        let ((jobs, queue), job) = (unbounded::<(Entry, Outbox<T>)>(), Arc::new(job));
-        let threads = threads.min(entries.len());
-        let mut ordered = Self {
-            entries: entries.into_iter(),
-            jobs: Some(jobs),
-            ahead: VecDeque::new(),
-            bytes_ahead: 0,
-            stopped: Arc::default(),
-            workers: Vec::new(),
-            interrupt,
-        };
+        let (threads, job) = (threads.min(entries.len()), Arc::new(job));
+        let state = State { entries: entries.into_iter(), jobs: VecDeque::new(), jobs_read: 0, bytes_ahead: 0, is_stopped: false };
+        let shared = Shared { state: Mutex::new(state), produced: Condvar::new(), consumed: Condvar::new() };
+        let mut ordered = Self { shared: Arc::new(shared), workers: Vec::new(), interrupt };
         for _ in 0..threads {
-            let (queue, job) = (queue.clone(), Arc::clone(&job));
+            let (shared, job) = (Arc::clone(&ordered.shared), Arc::clone(&job));
             let worker = thread::Builder::new().name("toolcalls".to_owned()).spawn(move || {
                 let mut buffer = Vec::new();
-                for (entry, outbox) in queue.iter().take_while(|(_, outbox)| outbox.check().is_ok()) {
+                while let Some((entry, outbox)) = shared.next_job(threads) {
                     job(&entry, &mut buffer, &outbox);
-                    let _ = outbox.sender.send(None);
                 }
             });
             ordered.workers.push(worker.map_err(|error| format!("cannot start a thread: {error}"))?);
@@ -89,48 +136,40 @@ impl<'a, T: Send + 'static> Ordered<'a, T> {
         Ok(ordered)
     }
 
-    /// The next batch, or `None` after the last.
-    pub fn next(&mut self) -> Result<Option<T>, String> {
+    /// The next batch and whether it is of the last file, or `None` after the last batch.
+    pub fn next(&mut self) -> Result<Option<(T, bool)>, String> {
         loop {
-            self.hand_out_jobs();
             self.interrupt.check()?;
-            let Some((batches, size)) = self.ahead.front() else { return Ok(None) };
-            match batches.recv_timeout(INTERRUPT_POLL) {
-                Ok(Some(batch)) => return Ok(Some(batch)),
-                Ok(None) => {
-                    self.bytes_ahead -= size;
-                    self.ahead.pop_front();
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Err("internal error: a reading thread failed".to_owned()),
+            let mut guard = self.shared.lock();
+            let state = &mut *guard;
+            if state.is_stopped {
+                return Err("internal error: a reading thread failed".to_owned());
             }
-        }
-    }
-
-    /// Whether the latest batch came from the last file.
-    pub fn is_at_last_file(&self) -> bool {
-        self.ahead.len() + self.entries.len() == 1
-    }
-
-    fn hand_out_jobs(&mut self) {
-        while self.ahead.len() < self.workers.len()
-            || (self.bytes_ahead < MAX_BYTES_AHEAD && self.ahead.len() < MAX_FILES_AHEAD)
-        {
-            let (Some(entry), Some(jobs)) = (self.entries.next(), &self.jobs) else { return };
-            let (sender, batches) = bounded(BATCHES_AHEAD);
-            self.bytes_ahead += entry.size();
-            self.ahead.push_back((batches, entry.size()));
-            // Were every thread gone, the dropped outbox would say so.
-            let _ = jobs.send((entry, Outbox { sender, stopped: Arc::clone(&self.stopped) }));
+            let files_left = state.jobs.len() + state.entries.len();
+            match state.jobs.front_mut().map(|job| (job.batches.pop_front(), job)) {
+                None if files_left == 0 => return Ok(None),
+                Some((Some(batch), job)) => {
+                    if job.batches.len() == BATCHES_AHEAD / 2 {
+                        self.shared.consumed.notify_all();
+                    }
+                    return Ok(Some((batch, files_left == 1)));
+                }
+                Some((None, job)) if job.is_done => {
+                    state.bytes_ahead -= job.size;
+                    state.jobs.pop_front();
+                    state.jobs_read += 1;
+                    self.shared.consumed.notify_all();
+                }
+                _ => drop(self.shared.produced.wait_timeout(guard, INTERRUPT_POLL)),
+            }
         }
     }
 }
 
 impl<T> Drop for Ordered<'_, T> {
     fn drop(&mut self) {
-        self.stopped.store(true, Ordering::Relaxed);
-        self.jobs = None;
-        self.ahead.clear();
+        self.shared.lock().is_stopped = true;
+        self.shared.consumed.notify_all();
         self.workers.drain(..).for_each(|worker| drop(worker.join()));
     }
 }

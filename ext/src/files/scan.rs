@@ -63,9 +63,9 @@ impl FileRows<'_> {
         {
             let mut ready = Vec::new();
             match batches.next()? {
-                Some(Batch::Error(message)) => return Err(message),
-                Some(Batch::Rows(rows)) => {
-                    if batches.is_at_last_file() {
+                Some((Batch::Error(message), _)) => return Err(message),
+                Some((Batch::Rows(rows), is_last_file)) => {
+                    if is_last_file {
                         self.once.start_last_transcript();
                     }
                     rows.into_iter().for_each(|row| self.once.add(row, &mut ready));

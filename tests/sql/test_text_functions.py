@@ -66,3 +66,10 @@ def test_every_command_in_the_corpus_gives_a_row(db, corpus):
 def test_redacted_corpus_calls_stay_valid_json(db, corpus):
     sql = "SELECT min(json_valid(redact(input)) AND json_valid(redact(tool_json))) FROM read_tool_calls(?)"
     assert db.execute(sql, (str(corpus),)).get == 1
+
+
+def test_redact_finds_a_key_by_its_footer(db):
+    line = "Ab1/" * 16
+    text = f"$ tail key.pem\n  7\t{line}\n  8\t{line}\n  9\tQm9v==\n 10\t-----END RSA " + "PRIVATE KEY-----\ndone"
+    expected = text.replace(line, "[REDACTED]").replace("Qm9v==", "[REDACTED]")
+    assert db.execute("SELECT redact(?1), redact(json_quote(?1)) ->> '$'", [text]).get == (expected, expected)

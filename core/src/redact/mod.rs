@@ -103,7 +103,7 @@ fn redact_once(text: &str) -> Option<String> {
             let (trigger, rule) = RULES[candidates.trailing_zeros() as usize];
             candidates &= candidates - 1;
             if bytes[at..].starts_with(trigger.as_bytes()) {
-                find_secrets(text, at..at + trigger.len(), rule, &mut secrets);
+                find_secrets(text, copied, at..at + trigger.len(), rule, &mut secrets);
             }
         }
         for secret in secrets.drain(..) {
@@ -123,15 +123,15 @@ fn next_candidates(bytes: &[u8], from: usize) -> Option<(usize, u64)> {
     (from..).zip(rules).find(|(_, rules)| *rules != 0)
 }
 
-/// Adds the secrets that a trigger announces, in order. None starts before the trigger.
-fn find_secrets(text: &str, trigger: Range<usize>, rule: Rule, secrets: &mut Vec<Range<usize>>) {
+/// Adds the secrets that a trigger announces, in order. None starts before `floor`.
+fn find_secrets(text: &str, floor: usize, trigger: Range<usize>, rule: Rule, secrets: &mut Vec<Range<usize>>) {
     let bytes = text.as_bytes();
     let secret = match rule {
         Key(length) => token::key(bytes, &trigger, length, b"-_").map(|end| trigger.start..end),
         DottedKey(length) => token::key(bytes, &trigger, length, b"-_.").map(|end| trigger.start..end),
         After(length) => token::key(bytes, &trigger, length, b"-_.~+/=").map(|end| trigger.end..end),
         Rule::WebToken => token::web_token(bytes, &trigger).map(|end| trigger.start..end),
-        Rule::PrivateKey => return private_key::lines(bytes, trigger.end, secrets),
+        Rule::PrivateKey => return private_key::lines(bytes, floor, trigger.end, secrets),
         Rule::Login => login::after_colon(text, trigger.start),
         Rule::Separator => assignment::after_separator(text, trigger.start),
         Rule::Flag => assignment::after_flag(text, trigger.end),

@@ -13,17 +13,40 @@ const LONG_LINE: usize = 32;
 /// A key that has no end marker is over after this many bytes of other text.
 const MAX_GAP: usize = 200;
 
-/// Adds the lines of the key whose header has the words `PRIVATE KEY` just before `from`.
-pub fn lines(bytes: &[u8], from: usize, secrets: &mut Vec<Range<usize>>) {
-    let label_start =
-        run_start(&bytes[from.saturating_sub(40)..], from.min(40), |b| b.is_ascii_uppercase() || b == b' ');
-    let label = &bytes[from.saturating_sub(40) + label_start..];
-    if !label.starts_with(b"BEGIN ")
-        || ![&b"-----"[..], b" BLOCK-----"].iter().any(|end| bytes[from..].starts_with(end))
-    {
+/// A whole line of a key is at least this long.
+const FULL_LINE: usize = 60;
+
+/// Adds the lines of the key whose header or footer has the words `PRIVATE KEY` just before `from`, but none before
+/// `floor`. The footer counts too, because `tail` and a read from an offset leave the header out.
+pub fn lines(bytes: &[u8], floor: usize, from: usize, secrets: &mut Vec<Range<usize>>) {
+    let near = from.saturating_sub(40);
+    let label = near + run_start(&bytes[near..], from - near, |byte| byte.is_ascii_uppercase() || byte == b' ');
+    if ![&b"-----"[..], b" BLOCK-----"].iter().any(|end| bytes[from..].starts_with(end)) {
         return;
     }
-    let mut at = run_end(bytes, run_end(bytes, from, |byte| byte != b'-'), |byte| byte == b'-');
+    if bytes[label..].starts_with(b"BEGIN ") {
+        body(bytes, run_end(bytes, run_end(bytes, from, |byte| byte != b'-'), |byte| byte == b'-'), secrets);
+    } else if bytes[label..].starts_with(b"END ")
+        && let Some(start) = first_full_line(bytes, floor, run_start(bytes, label, |byte| byte == b'-'))
+    {
+        body(bytes, start, secrets);
+    }
+}
+
+/// Where the earliest of the full lines that lead up to `footer` starts.
+fn first_full_line(bytes: &[u8], floor: usize, footer: usize) -> Option<usize> {
+    let (mut at, mut first) = (footer, None);
+    while at > floor && first.unwrap_or(footer) - at < MAX_GAP && !bytes[..at].ends_with(b"-----") {
+        let start = floor + run_start(&bytes[floor..], at - floor, is_base64);
+        if at - start >= FULL_LINE {
+            first = Some(start);
+        }
+        at = start.min(at - 1);
+    }
+    first
+}
+
+fn body(bytes: &[u8], mut at: usize, secrets: &mut Vec<Range<usize>>) {
     let mut key_end = at;
     let mut follows_key = true;
     while at < bytes.len() && at < key_end + MAX_GAP && !bytes[at..].starts_with(b"-----") {

@@ -61,7 +61,7 @@ def test_deep_nesting_is_refused_alone(capped):
 
 
 def test_the_deepest_input_allowed_is_valid_json_for_sqlite(db):
-    deep = lines(call(1, "BrandNew", {"x": "deep"})).replace(b'"deep"', b"[" * 490 + b'"\\ud83d"' + b"]" * 490)
+    deep = lines(call(1, "BrandNew", {"x": "deep"})).replace(b'"deep"', b"[" * 190 + b'"\\ud83d"' + b"]" * 190)
     assert db.execute("SELECT json_valid(input), json_valid(tool_json) FROM tool_calls(?)", [deep]).get == (1, 1)
 
 
@@ -118,3 +118,31 @@ def test_a_long_transcript_is_scanned_in_little_memory(capped, megabytes):
     rows, peak = capped(itertools.chain([lines(call(0))], pairs), sql)
     assert rows == [f"{count + 1}|{count}", str(count)]
     assert peak < 256
+
+
+SMALL_STACK = """
+import apsw, sys, threading
+def run():
+    db = apsw.Connection(":memory:")
+    db.enable_load_extension(True)
+    db.load_extension(sys.argv[1])
+    print(db.execute(sys.argv[2], [sys.stdin.read()]).fetchall()[0][0])
+threading.stack_size(128 << 10)
+threading.Thread(target=run).start()"""
+
+DEEP_CALL = lines(call(1, "BrandNew", {"x": "deep"})).replace(b'"deep"', b"[" * 190 + b'"\\ud83d"' + b"]" * 190)
+DEEP_CALL = DEEP_CALL.replace(b"toolu_01Test000000000000000001", b"t").decode()
+
+
+@pytest.mark.parametrize(
+    ("sql", "text"),
+    [
+        ("SELECT count(*) > 0 FROM shell_commands(?)", "if a; then " * 45 + "b" + "; fi" * 45),
+        ("SELECT count(*) > 0 FROM shell_commands(?)", "a $(" * 6 + "b" + "|b&&c" * 180 + ")" * 6),
+        ("""SELECT json_valid(tool_json) FROM tool_calls(?, '{"max_content": 900}')""", DEEP_CALL),
+        ("SELECT length(transcript_html(?)) > 0", DEEP_CALL),
+    ],
+    ids=["ifs", "substitutions", "tool_json", "html"],
+)
+def test_a_host_thread_with_a_small_stack_survives(extension, sql, text):
+    assert subprocess.check_output([sys.executable, "-c", SMALL_STACK, extension, sql], input=text, text=True) == "1\n"

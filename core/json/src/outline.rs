@@ -5,8 +5,8 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
-/// Deeper nesting is refused, which bounds every recursion over a [`super::Json`].
-pub const MAX_DEPTH: usize = 500;
+/// Deeper nesting is refused, so that every recursion over a [`super::Json`] fits the smallest stack of a host.
+pub const MAX_DEPTH: usize = 200;
 
 const BLOCK: usize = 64;
 

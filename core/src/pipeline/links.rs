@@ -5,8 +5,8 @@ use std::{collections::VecDeque, sync::Arc};
 use super::Map;
 use crate::model::{Data, Row};
 
-/// How many rows may wait for a transcript that names their parent.
-const MAX_WAITING: usize = 10_000;
+/// About how much memory the rows may take that wait for a transcript which names their parent.
+const MAX_WAITING_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
 pub struct Links {
@@ -14,6 +14,7 @@ pub struct Links {
     launches: Map<String, (Arc<str>, Option<Arc<str>>)>,
     /// Agents lay out their files in many ways, so a subagent's may be read before its parent's.
     waiting: VecDeque<Row>,
+    waiting_bytes: usize,
 }
 
 impl Links {
@@ -34,8 +35,9 @@ impl Links {
         if self.link(&mut row) || is_last_transcript {
             return out.push(row);
         }
+        self.waiting_bytes += size(&row);
         self.waiting.push_back(row);
-        if self.waiting.len() > MAX_WAITING {
+        while self.waiting_bytes > MAX_WAITING_BYTES {
             self.release(1, out);
         }
     }
@@ -46,6 +48,7 @@ impl Links {
 
     fn release(&mut self, count: usize, out: &mut Vec<Row>) {
         for mut row in self.waiting.drain(..count).collect::<Vec<_>>() {
+            self.waiting_bytes -= size(&row);
             self.link(&mut row);
             out.push(row);
         }
@@ -67,5 +70,14 @@ impl Links {
             }
         }
         row.place.context.parent_tool_use_id.is_some()
+    }
+}
+
+fn size(row: &Row) -> usize {
+    const BARE_ROW: usize = 1000;
+    match &row.data {
+        Data::Call(call) => BARE_ROW + call.input.len() + call.output().map_or(0, str::len),
+        Data::Message(message) => BARE_ROW + message.content.text.len(),
+        _ => BARE_ROW,
     }
 }

@@ -9,12 +9,16 @@ use std::fmt::Write;
 
 /// Bytes of one script outside its here-documents: the most that Linux passes to `sh -c`.
 const MAX_LENGTH: usize = 128 * 1024;
-/// The parser's stack, by each construct's measured cost in an optimised build. Hosts' threads may have only 512 KB.
+/// The parser's stack, by each construct's measured cost in an optimised build. It fits in WASM's.
 const MAX_STACK_KB: usize = 340;
 /// Separators, each of which nests a list one small level deeper.
 const MAX_LINKS: usize = 1500;
 /// The parser backtracks over backquotes that are mixed with other substitutions.
 const MAX_BACKQUOTES: usize = 12;
+
+/// Words that open a level, or a script of their own.
+pub const NESTING_WORDS: &[&str] =
+    &["if", "elif", "for", "select", "while", "until", "case", "function", "coproc", "time", "eval", "c"];
 
 /// Endings of the keywords that a subshell may follow directly. After any other word, a parenthesis opens nothing.
 const BEFORE_COMMAND: &[&str] = &["if", "then", "else", "while", "until", "do", "time", "-p", "coproc"];

@@ -43,6 +43,13 @@ pub fn shell_commands(script: &str) -> Vec<ShellCommand> {
     walk.commands
 }
 
+/// Whether `script` has so little that could nest that it can be parsed on the smallest thread of any host.
+pub fn is_shallow(script: &str) -> bool {
+    let words = script.split(|c: char| !c.is_ascii_alphabetic());
+    let keywords = words.filter(|word| guard::NESTING_WORDS.contains(word));
+    script.len() < 1000 && keywords.count() + script.matches(['(', '{', '[', '`', '!', '\\']).count() <= 6
+}
+
 #[derive(Default)]
 struct Walk {
     commands: Vec<ShellCommand>,

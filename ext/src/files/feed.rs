@@ -101,7 +101,7 @@ impl<T: From<Vec<Row>>> Feed<'_, T> {
                 thread::Builder::new().spawn_scoped(scope, move || {
                     // Taking a turn and reading under one lock keeps the windows in order.
                     while let Ok(mut turn) = reader.lock() {
- let (source, buffers) = &mut *turn;
+                        let (source, buffers) = &mut *turn;
                         let (done, window) = mpsc::sync_channel(1);
                         let Ok(()) = turns.send(window) else { return };
                         let mut bytes = buffers.try_recv().unwrap_or_default();

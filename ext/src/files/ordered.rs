@@ -120,7 +120,13 @@ impl<'a, T: Send + 'static> Ordered<'a, T> {
         job: impl Fn(&Entry, &mut Vec<u8>, &Outbox<T>) + Send + Sync + 'static,
     ) -> Result<Self, String> {
         let (threads, job) = (threads.min(entries.len()), Arc::new(job));
-        let state = State { entries: entries.into_iter(), jobs: VecDeque::new(), jobs_read: 0, bytes_ahead: 0, is_stopped: false };
+        let state = State {
+            entries: entries.into_iter(),
+            jobs: VecDeque::new(),
+            jobs_read: 0,
+            bytes_ahead: 0,
+            is_stopped: false,
+        };
         let shared = Shared { state: Mutex::new(state), produced: Condvar::new(), consumed: Condvar::new() };
         let mut ordered = Self { shared: Arc::new(shared), workers: Vec::new(), interrupt };
         for _ in 0..threads {

@@ -42,12 +42,22 @@ pub fn display_chunks() -> Table {
 pub fn shell_commands() -> Table {
     let columns = [("position", "INTEGER"), ("program", "TEXT"), ("subcommand", "TEXT"), ("args", "TEXT")];
     table("shell_commands", &["command"], columns, |script| {
-        let rows = shell::shell_commands(script).into_iter().map(|command| {
+        let rows = parse_shell(script).into_iter().map(|command| {
             let args = Cell::Json(json::write(&command.args).into());
             [integer(command.position), owned(command.program), command.subcommand.map_or(Cell::Null, owned), args]
         });
         rows.collect()
     })
+}
+
+/// The shell parser recurses, and a host's thread may have as little as 128 KB of stack.
+fn parse_shell(script: &str) -> Vec<shell::ShellCommand> {
+    if shell::is_shallow(script) {
+        return shell::shell_commands(script);
+    }
+    let script = script.to_owned();
+    let parsed = std::thread::spawn(move || shell::shell_commands(&script)).join();
+    parsed.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// A table whose rows depend on one text. NULL counts as empty.

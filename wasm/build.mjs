@@ -7,7 +7,7 @@ import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
-const BUDGET = 500_000;
+const BUDGET = 400_000;
 const TARGET = "wasm32-unknown-unknown";
 const WASM_OPT = "node_modules/.bin/wasm-opt";
 
@@ -32,7 +32,7 @@ function buildModule(crate, name) {
   run("wasm-bindgen", "--target", "no-modules", "--out-dir", built, "--out-name", name, compiled);
   const optimised = `${built}/${name}.wasm`;
   // Functions that stand apart, next to their relatives, compress best. The second run drops their names.
-  const passes = ["-Oz", "--one-caller-inline-max-function-size=0", "--debuginfo", "--reorder-functions-by-name"];
+  const passes = ["-Oz", "--skip-pass=merge-similar-functions", "--one-caller-inline-max-function-size=0", "--debuginfo", "--reorder-functions-by-name"];
   run(WASM_OPT, ...passes, `${built}/${name}_bg.wasm`, "-o", optimised);
   run(WASM_OPT, "--strip-producers", "--strip-target-features", optimised, "-o", optimised);
 

@@ -13,6 +13,7 @@ pub mod live;
 pub mod model;
 mod needs;
 mod options;
+mod order;
 mod pipeline;
 mod records;
 pub mod redact;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Map, identity::Seen};
 use crate::model::{Action, Call, Data, Notice, Outcome, Place, Progress, Row, Status, Time};
+use crate::order::sorted_by_key;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Pairing {
@@ -144,8 +145,7 @@ impl Pairing {
     /// Releases everything, and returns the results whose calls never came.
     pub fn finish(&mut self, emit: impl FnMut(Row)) -> impl Iterator<Item = (String, Place)> {
         self.settle();
-        self.overtaken.sort_unstable_keys();
-        let overtaken = self.overtaken.drain(..).map(|(_, row)| row);
+        let overtaken = sorted_by_key(self.overtaken.drain(..), |(seq, _)| *seq).into_iter().map(|(_, row)| row);
         self.late.drain(..).chain(overtaken).chain(self.queue.drain(..)).for_each(emit);
         self.early_results.drain(..).map(|(id, (place, _))| (id, place))
     }

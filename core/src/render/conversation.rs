@@ -1,13 +1,12 @@
 //! Rows of messages or calls as a conversation, with each subagent's rows inside the call that started it.
 
-use std::collections::BinaryHeap;
-
 use super::call::{is_set, tool_column, with_call, with_column};
 use super::card::{self, Context};
 use super::html::Html;
 use super::{Options, listing, markdown, parts};
 use crate::json::Json;
 use crate::model::{Kind, Status};
+use crate::order::sorted_by_key;
 use crate::pipeline::Map;
 
 /// Subagents of subagents deeper than this are drawn beside their parent, which also bounds the recursion.
@@ -141,9 +140,8 @@ fn in_order(rows: Vec<Json>) -> Vec<Json> {
     let place = |(index, row): (usize, &Json)| {
         Some((row.get("seq").integer().filter(|_| Some(row.get("source").raw()) == source)?, index))
     };
-    let Some(places) = rows.iter().enumerate().map(place).collect::<Option<BinaryHeap<_>>>() else { return rows };
-    // A heap, because a slice's sort costs the WASM module several kilobytes.
-    let places = places.into_sorted_vec();
+    let Some(places) = rows.iter().enumerate().map(place).collect::<Option<Vec<_>>>() else { return rows };
+    let places = sorted_by_key(places.into_iter(), |&(seq, _)| seq);
     let is_one_transcript = places.windows(2).all(|pair| pair[0].0 < pair[1].0);
     if is_one_transcript { places.iter().map(|&(_, index)| rows[index]).collect() } else { rows }
 }

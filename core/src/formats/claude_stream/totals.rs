@@ -7,6 +7,7 @@ use crate::{
     formats::blocks,
     json::Json,
     model::Tokens,
+    order::sorted_by_key,
     pipeline::{Emitter, Map},
 };
 
@@ -86,7 +87,7 @@ impl Totals {
             let model = model.split('[').next().unwrap_or_default().to_owned();
             add(&mut totals, model, Tokens { input, output, cache_read, cache_write, ..Tokens::default() });
         }
-        totals.sort_unstable_keys();
+        let mut totals: ByModel = sorted_by_key(totals.into_iter(), |(model, _)| model.clone()).into_iter().collect();
         for model in self.models.iter().rev() {
             let unclaimed = totals.iter().filter(|(asked, _)| *asked == model || !self.models.contains(asked));
             let best = unclaimed.max_by_key(|(asked, tokens)| {

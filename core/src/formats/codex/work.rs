@@ -6,6 +6,7 @@ use crate::{
     formats::blocks,
     json::{Json, with_parsed},
     model::{Action, Content, Edit, Operation, Outcome, Status},
+    order::sorted_by_key,
     pipeline::Emitter,
 };
 
@@ -122,9 +123,8 @@ fn started_agent(report: Json) -> Option<String> {
 /// `changes` maps paths to their changes in no fixed order, or lists them.
 fn edits(changes: Json) -> Vec<Edit> {
     let listed = changes.items().map(|change| (change.get("path").text(), change));
-    let mut edits: Vec<_> = changes.members().chain(listed).map(|(path, change)| edit(&path, change)).collect();
-    edits.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-    edits
+    let edits = changes.members().chain(listed).map(|(path, change)| edit(&path, change));
+    sorted_by_key(edits, |edit| edit.path.clone())
 }
 
 fn edit(path: &str, change: Json) -> Edit {

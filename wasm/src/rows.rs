@@ -4,7 +4,7 @@
 //! Long texts stay out of that JSON, where they would be escaped and unescaped, and are set afterwards.
 
 use js_sys::{Array, JSON, Reflect};
-use toolcalls_core::Cell;
+use toolcalls_core::{Cell, json};
 use wasm_bindgen::prelude::*;
 
 /// From this many bytes, a text is worth a crossing of its own.
@@ -12,7 +12,7 @@ const LONG_TEXT: usize = 256;
 
 #[derive(Default)]
 pub struct Rows {
-    json: Vec<u8>,
+    json: String,
     count: u32,
     long_texts: Vec<(u32, &'static str, JsValue)>,
 }
@@ -33,7 +33,7 @@ impl Rows {
             return Ok(Array::new().into());
         }
         self.write("]");
-        let rows: Array = JSON::parse(str::from_utf8(&self.json).unwrap_or_default())?.unchecked_into();
+        let rows: Array = JSON::parse(&self.json)?.unchecked_into();
         for (row, name, text) in self.long_texts {
             Reflect::set(&rows.get(row), &name.into(), &text)?;
         }
@@ -48,8 +48,8 @@ impl Rows {
             Cell::Null => self.write("null"),
             Cell::Bool(flag) => self.write(if flag { "true" } else { "false" }),
             Cell::Integer(integer) => self.write(itoa::Buffer::new().format(integer)),
-            Cell::Json(json) => self.write(&json),
-            Cell::Text(text) if text.len() < LONG_TEXT => _ = serde_json::to_writer(&mut self.json, &text),
+            Cell::Json(json) => json::push_ascii(&mut self.json, &json),
+            Cell::Text(text) if text.len() < LONG_TEXT => json::push_ascii(&mut self.json, &json::quote(&text)),
             Cell::Text(text) => {
                 self.write("\"\"");
                 self.long_texts.push((self.count, name, JsValue::from_str(&text)));
@@ -58,6 +58,6 @@ impl Rows {
     }
 
     fn write(&mut self, json: &str) {
-        self.json.extend_from_slice(json.as_bytes());
+        self.json.push_str(json);
     }
 }

@@ -16,6 +16,22 @@ pub fn write<T: Serialize + ?Sized>(value: &T) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
+/// Appends `json` with an escape for each character beyond ASCII. JavaScript engines decode that several times faster.
+pub fn push_ascii(out: &mut String, mut json: &str) {
+    loop {
+        let plain = json.as_bytes().chunks_exact(16).take_while(|chunk| chunk.is_ascii()).count() * 16;
+        let plain = plain + json.as_bytes()[plain..].iter().take_while(|byte| byte.is_ascii()).count();
+        out.push_str(&json[..plain]);
+        let mut rest = json[plain..].chars();
+        let Some(character) = rest.next() else { return };
+        for &mut unit in character.encode_utf16(&mut [0; 2]) {
+            let digit = |shift: u16| char::from(b"0123456789abcdef"[usize::from(unit >> shift & 15)]);
+            out.extend(['\\', 'u', digit(12), digit(8), digit(4), digit(0)]);
+        }
+        json = rest.as_str();
+    }
+}
+
 pub fn is_valid(text: &str) -> bool {
     serde_json::from_str::<IgnoredAny>(text).is_ok()
 }

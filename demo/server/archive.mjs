@@ -13,8 +13,9 @@ const MAX_HITS = 100;
 
 const SESSIONS = `
   SELECT s.*,
-    (SELECT prompt FROM prompts WHERE session_id = s.session_id AND prompt IS NOT NULL
-     ORDER BY created_at, id LIMIT 1) AS first_user_message,
+    (SELECT prompt FROM prompts AS p WHERE session_id = s.session_id AND prompt IS NOT NULL
+     ORDER BY NOT EXISTS (SELECT 1 FROM messages WHERE prompt_id = p.id AND NOT is_user), created_at, id
+     LIMIT 1) AS opening_prompt,
     ifnull(calls, 0) AS calls, ifnull(failures, 0) AS failures
   FROM session_list AS s
   LEFT JOIN (SELECT session_id, count(*) AS calls, sum(status = 'error') AS failures FROM calls GROUP BY 1)

@@ -49,11 +49,11 @@ const server = await start({ db });
 const MESSAGES = `sessions/${encodeURIComponent(ID)}/messages`;
 
 test("the list gives the latest prompt, and the latest reply that is neither a call nor a thought", async () => {
-  const { first_user_message, latest_user_message, latest_agent_message, calls, failures } = (
+  const { opening_prompt, latest_user_message, latest_agent_message, calls, failures } = (
     await get(server, "sessions")
   )[0];
   assert.deepEqual(
-    [first_user_message, latest_user_message, latest_agent_message, calls, failures],
+    [opening_prompt, latest_user_message, latest_agent_message, calls, failures],
     ["first", "second: bar before foo", "the answer", 2, 1],
   );
 });

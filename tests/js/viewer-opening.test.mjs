@@ -91,7 +91,24 @@ test("a compressed transcript is read, and a broken one is a problem", async (t)
   ]);
   await expectTexts(page, "h1", ["Compressed"]);
   await page.locator(".problems-link").click();
-  await expectTexts(page, ".problems section", [/^a\.jsonl\.zst File invalid zstd/]);
+  await expectTexts(page, ".problems section", [/\/a\.jsonl\.zst File invalid zstd/]);
+});
+
+test("the two files of a Cline task, picked together, are one session", async (t) => {
+  const history = [
+    { role: "user", content: [{ type: "text", text: "<task>\nList\n</task>" }] },
+    { role: "assistant", content: [{ type: "text", text: "<list_files>\n<path>.</path>\n</list_files>" }] },
+  ];
+  const shown = [{ ts: 1, type: "say", say: "api_req_started", text: '{"tokensIn":5,"tokensOut":7}' }];
+  const files = { "api_conversation_history.json": history, "ui_messages.json": shown };
+  const page = await visit(t, browser, url);
+  await pick(
+    page,
+    Object.entries(files).map(([name, content]) => file(name, JSON.stringify(content))),
+  );
+  await expectTexts(page, SESSIONS, ["List"]);
+  await page.getByRole("link", { name: "Tokens" }).click();
+  await expectTexts(page, ".tokens td", ["7", "5", "0", "0"]);
 });
 
 test("a folder's other files and the agent's side files are no problem", async (t) => {

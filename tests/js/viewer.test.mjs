@@ -45,6 +45,13 @@ for (const [mode, show] of Object.entries(MODES)) {
     await expectTexts(page, "h1", ["Add a timeout to the uptime check"]);
   });
 
+  test(`${mode}: a session without a title is named after its first answered prompt, or else its id`, async (t) => {
+    const named =
+      prompt(1, "/clear") + prompt(2, "See [the **plan**](https://example.test)") + reply(1, "Yes") + prompt(3, "More");
+    const files = { "a.jsonl": named, "b.jsonl": reply(2, "Unasked").replace('"s"', '"z123456789"') };
+    await expectTexts(await show(t, browser, folder(files)), ".sidebar nav b", ["See the plan", "Session z1234567"]);
+  });
+
   test(`${mode}: the filters combine`, async (t) => {
     const page = await showSample(t);
     await page.getByLabel("Tool", { exact: true }).selectOption({ label: "Bash (4)" });

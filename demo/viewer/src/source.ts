@@ -25,7 +25,8 @@ export interface Summary {
   session_id: string;
   format: string | null;
   title: string | null;
-  first_user_message: string | null;
+  /** The first that was answered, which a command such as `/clear` is not; failing that, the first. */
+  opening_prompt: string | null;
   latest_agent_message: string | null;
   cwd: string | null;
   git_branch: string | null;

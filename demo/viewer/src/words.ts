@@ -49,7 +49,7 @@ export function gist(text: string | null): string {
 }
 
 /** A stream holds no prompt, so only its id, or the file that stands in for one, tells it from the next. */
-export function title({ title, first_user_message, session_id }: Summary): string {
+export function title({ title, opening_prompt, session_id }: Summary): string {
   const byId = /[/\\]|\.json/.test(session_id) ? baseName(session_id) : `Session ${session_id.slice(0, 8)}`;
-  return gist(title) || gist(first_user_message) || byId;
+  return gist(title) || gist(opening_prompt) || byId;
 }

@@ -25,13 +25,15 @@ class Collected {
   /** Dropped whenever something is added. */
   contents: Contents | undefined;
   #replyTime = "";
+  #latestPrompt: string | null = null;
+  #hasAnswer = false;
 
   constructor(session_id: string) {
     const texts = { format: null, title: null, cwd: null, git_branch: null, created_at: null, updated_at: null };
     this.summary = {
       session_id,
       ...texts,
-      first_user_message: null,
+      opening_prompt: null,
       latest_agent_message: null,
       calls: 0,
       failures: 0,
@@ -47,13 +49,19 @@ class Collected {
     summary.cwd ??= row.cwd ?? null;
     summary.created_at ??= row.created_at;
     if (time > (summary.updated_at ?? "")) summary.updated_at = time;
-    if (row.is_user) summary.first_user_message ??= row.body;
-    else if (row.tools) {
+    if (!this.#hasAnswer) this.#findOpeningPrompt(row);
+    if (row.tools) {
       summary.calls += 1;
       if (row.tools.status === "error") summary.failures += 1;
-    } else if (!row.thinking && !row.agent_id && time >= this.#replyTime) {
+    } else if (!row.is_user && !row.thinking && !row.agent_id && time >= this.#replyTime) {
       [summary.latest_agent_message, this.#replyTime] = [row.body, time];
     }
+  }
+
+  #findOpeningPrompt({ is_user, body }: Row): void {
+    if (is_user) this.#latestPrompt = body;
+    this.#hasAnswer = !is_user && this.#latestPrompt !== null;
+    if (this.#hasAnswer || this.summary.opening_prompt === null) this.summary.opening_prompt = this.#latestPrompt;
   }
 }
 

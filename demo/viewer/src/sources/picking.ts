@@ -19,9 +19,12 @@ export interface Selection {
 
 const TRANSCRIPT_NAME = /\.(jsonl|json|jsonl\.zst)$/;
 
-function selection(names: string[], all: Picked[]): Selection {
+function selection(names: string[], picked: Picked[]): Selection {
+  // The browser hides the folder of files that are picked together, but a folder is what makes Cline's one task.
+  const folder = names.length > 1 && picked.every(({ path }) => !path.includes("/")) ? "picked/" : "";
+  const all = picked.map(({ path, file }) => ({ path: folder + path, file }));
   // A file that was picked itself is read whatever it is called.
-  const isCandidate = (path: string) => !path.includes("/") || TRANSCRIPT_NAME.test(path);
+  const isCandidate = (path: string) => TRANSCRIPT_NAME.test(path) || !path.includes("/", folder.length);
   const transcripts = all.filter(({ path }) => isCandidate(path) && (all.length === 1 || !isSideFile(path)));
   transcripts.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
   return { name: names.length > 1 ? count(transcripts.length, "file") : (names[0] ?? ""), transcripts, all };

@@ -4,6 +4,7 @@
 -- marks of how far each file was read, so that happens wholly or not at all, even in a shell that carries on after an
 -- error. The archive is locked for writing only during that statement.
 
+PRAGMA temp.page_size = 65536;
 DROP TABLE IF EXISTS temp.toolcalls_staged;
 DROP VIEW IF EXISTS temp.toolcalls_step;
 CREATE TEMP VIEW toolcalls_step (step, version) AS SELECT NULL, NULL;
@@ -20,6 +21,8 @@ INSERT INTO toolcalls_step SELECT 'check', max(version) FROM toolcalls_archive;
 
 CREATE TEMP TABLE toolcalls_staged AS SELECT * FROM read_archive_rows(NULL);
 CREATE INDEX temp.toolcalls_staged_by_type ON toolcalls_staged (row_type);
+CREATE INDEX temp.toolcalls_staged_prompts ON toolcalls_staged (row_type) WHERE is_user;
+CREATE INDEX temp.toolcalls_staged_totals ON toolcalls_staged (row_type) WHERE is_total;
 INSERT INTO toolcalls_staged
 SELECT * FROM read_archive_rows(
   (SELECT json_group_array(path) FROM sources),
@@ -178,8 +181,8 @@ BEGIN
   -- A subagent's file and the call that started it may arrive in different runs, in either order.
   UPDATE calls SET parent_tool_use_id = launch.tool_use_id
   FROM calls AS launch
-  WHERE calls.agent_id IN (SELECT ifnull(started_agent_id, agent_id) FROM toolcalls_staged WHERE row_type = 'call')
-    AND calls.parent_tool_use_id IS NULL AND launch.started_agent_id = calls.agent_id;
+  WHERE calls.session_id IN (SELECT session_id FROM toolcalls_staged WHERE row_type = 'session')
+    AND calls.agent_id IS NOT NULL AND calls.parent_tool_use_id IS NULL AND launch.started_agent_id = calls.agent_id;
 
   UPDATE messages
   SET

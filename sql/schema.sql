@@ -3,7 +3,9 @@
 -- Each table and view has the word "toolcalls" in its definition, which is how this script tells its own from a
 -- stranger's. Long values come last in each row, so that a query which skips them never reads them.
 
-PRAGMA page_size = 16384; -- takes effect only in a new database
+-- Large pages suit long rows. Each takes effect only in a database that is still empty.
+PRAGMA temp.page_size = 65536;
+PRAGMA page_size = 16384;
 
 DROP VIEW IF EXISTS temp.toolcalls_guard;
 CREATE TEMP VIEW toolcalls_guard (version) AS SELECT NULL;
@@ -137,7 +139,8 @@ CREATE TABLE IF NOT EXISTS calls (
 );
 CREATE INDEX IF NOT EXISTS calls_by_session ON calls (session_id, created_at);
 CREATE INDEX IF NOT EXISTS calls_by_started_agent ON calls (started_agent_id) WHERE started_agent_id IS NOT NULL;
-CREATE INDEX IF NOT EXISTS calls_to_link ON calls (agent_id) WHERE agent_id IS NOT NULL AND parent_tool_use_id IS NULL;
+CREATE INDEX IF NOT EXISTS calls_to_link ON calls (session_id)
+  WHERE agent_id IS NOT NULL AND parent_tool_use_id IS NULL;
 
 CREATE TABLE IF NOT EXISTS changes (
   id INTEGER CONSTRAINT toolcalls PRIMARY KEY,

@@ -112,7 +112,8 @@ def diffs(folder: Path, scratch: Path) -> Iterator[Ratio]:
 
     def growth(diff: str) -> int:
         """Two right diffs may pair lines differently, but they add the same number more than they remove."""
-        return diff.count("\n+") - diff.count("\n-")
+        hunks = diff.partition("\n@@")[2]
+        return hunks.count("\n+") - hunks.count("\n-")
 
     if edits:
         ours = "SELECT unified_diff(old, new) FROM edits"

@@ -86,7 +86,7 @@ lint-python:
 
 lint-scripts:
 	@$(NEED) shellcheck actionlint
-	shellcheck .ci/* $$(git ls-files '*.sh')
+	shellcheck .ci/install .ci/pack-archive .ci/run $$(git ls-files '*.sh')
 	actionlint
 
 # The WASM package and the viewer add `serve`, and their own parts of `dist`, `test` and `lint`.

@@ -22,12 +22,17 @@ def platform_tag() -> str:
 class CargoHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         target = Path(self.root, os.environ.get("CARGO_TARGET_DIR", "target"))
-        command = ["cargo", "build", "--release", "--locked", "-p", "toolcalls-ext", "--target-dir", str(target)]
-        try:
-            subprocess.run(command, cwd=self.root, check=True)
-        except FileNotFoundError:
-            sys.exit("Building sqlite-toolcalls needs Rust's cargo on the PATH: see https://rustup.rs")
+        notices = str(target / "THIRD-PARTY-NOTICES")
+        self.cargo("build", target, "--release", "-p", "toolcalls-ext")
+        self.cargo("run", target, "-p", "toolcalls-notices", "--", notices, "toolcalls-ext")
         packaged = f"sqlite_toolcalls/{LIBRARY.removeprefix('lib')}"
         build_data["force_include"][str(target / "release" / LIBRARY)] = packaged
+        build_data["force_include"][notices] = "sqlite_toolcalls/THIRD-PARTY-NOTICES"
         build_data["pure_python"] = False
         build_data["tag"] = f"py3-none-{platform_tag()}"
+
+    def cargo(self, verb: str, target: Path, *args: str) -> None:
+        try:
+            subprocess.run(["cargo", verb, "--locked", "--target-dir", target, *args], cwd=self.root, check=True)
+        except FileNotFoundError:
+            sys.exit("Building sqlite-toolcalls needs Rust's cargo on the PATH: see https://rustup.rs")

@@ -33,6 +33,10 @@ def test_the_version_is_the_workspaces(root, version):
     assert json.loads((root / "package.json").read_text())["version"] == version
 
 
+def test_the_notices_are_bundled(run, tarball):
+    assert "pulldown-cmark" in run("tar", "-xzOf", tarball, "package/ext/node/native/THIRD-PARTY-NOTICES")
+
+
 def test_the_main_job_in_better_sqlite3(main_job, tarball, better_sqlite3, expected):
     assert main_job(tarball, "node", better_sqlite3) == expected
 

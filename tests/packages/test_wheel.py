@@ -42,6 +42,10 @@ def test_the_manuals_example(python, example, expected):
     assert python("-c", example("python")).endswith(f"({expected['calls']},)\n")
 
 
+def test_the_notices_are_bundled(site):
+    assert "pulldown-cmark" in (site / "sqlite_toolcalls/THIRD-PARTY-NOTICES").read_text()
+
+
 def test_every_script_is_bundled(root, python):
     for path in (root / "sql").rglob("*.sql"):
         name = path.relative_to(root / "sql").with_suffix("")

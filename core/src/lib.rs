@@ -32,3 +32,6 @@ pub use options::{Limits, Options};
 pub use pipeline::{Links, Neighbours, Once, Origin, Parser, parse, recognise};
 pub use records::{MAX_RECORD_BYTES, Presplit};
 pub use toolcalls_json as json;
+
+/// Hashed with a fixed seed, since core has no source of randomness.
+type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;

@@ -1,9 +1,11 @@
 //! Properties that hold for any input: the HTML is well formed, holds only our markup, and loses no text.
 
 use fastrand::Rng;
-use toolcalls_core::diff::Diff;
-use toolcalls_core::json::quote;
-use toolcalls_core::render::{self, Layout, Options};
+use toolcalls_core::{
+    diff::Diff,
+    json::quote,
+    render::{self, Layout, Options},
+};
 
 const TAGS: &str = "a b bdi blockquote br code dd del details div dl dt em h3 h4 h5 h6 hr i img ins li mark ol p path \
     pre s span strong summary svg table tbody td th thead time tr ul";

@@ -1,7 +1,6 @@
 //! Each `render/NAME.json` draws as `render/NAME.html`. `UPDATE_SNAPSHOTS=1` rewrites them: read the diff.
 
-use std::path::Path;
-use std::{env, fs};
+use std::{env, fs, path::Path};
 
 use toolcalls_core::render::{Options, transcript};
 

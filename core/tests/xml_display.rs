@@ -1,8 +1,10 @@
 //! Display classification, and its independence from both chunking and execution.
 
 use fastrand::Rng;
-use toolcalls_core::xml::vocabulary::{PARAMETERS, TOOLS};
-use toolcalls_core::xml::{DisplayChunk, DisplayOptions, MessageBuffer, assistant_blocks, display_chunks};
+use toolcalls_core::xml::{
+    DisplayChunk, DisplayOptions, MessageBuffer, assistant_blocks, display_chunks,
+    vocabulary::{PARAMETERS, TOOLS},
+};
 
 /// Writes chunks as `type[text]`, a call's as `tool[text]`.
 fn brief(chunks: &[DisplayChunk]) -> String {

@@ -3,9 +3,8 @@
 use serde::Serialize;
 
 use crate::{
-    Needs, Options,
+    Map, Needs, Options,
     model::{Data, Problem, Role, Row},
-    pipeline::Map,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

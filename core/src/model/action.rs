@@ -1,9 +1,14 @@
+//! What a call asks for. Each format maps its tools to an [`Action`], from which kinds, summaries and diffs follow.
+
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, edit::relative_path, named_enum};
-use crate::{json::Json, pipeline::Map};
+use super::{
+    Edit, named_enum,
+    path::{file_name, is_same_file, relative_path},
+};
+use crate::{Map, json::Json};
 
 const SUMMARY_CHARS: usize = 200;
 
@@ -170,15 +175,4 @@ impl Action {
         let line = crate::text::first_chars(line, SUMMARY_CHARS);
         Some(if line.len() < text.len() { format!("{}…", line.trim_end()) } else { line.to_owned() })
     }
-}
-
-fn file_name(path: &str) -> String {
-    path.rsplit(['/', '\\']).next().unwrap_or(path).to_owned()
-}
-
-/// Whether `full` ends with the names in `written`, as far back as its last `..`.
-fn is_same_file(full: &str, written: &str) -> bool {
-    let mut names = full.rsplit(['/', '\\']).filter(|name| *name != ".");
-    let written = written.rsplit(['/', '\\']).filter(|name| *name != ".");
-    written.take_while(|name| *name != "..").all(|name| names.next() == Some(name))
 }

@@ -1,3 +1,5 @@
+//! A call, its result, and later word on how its work ended.
+
 use std::{borrow::Cow, sync::OnceLock};
 
 use serde::{Deserialize, Serialize};

@@ -1,15 +1,10 @@
-//! A change to one file, and its diff from the best evidence there is.
+//! A change to one file, as far as the call and its result tell of it.
 
-use std::{borrow::Cow, sync::OnceLock};
+use std::sync::OnceLock;
 
-use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
-use super::named_enum;
-use crate::diff::{self, DEFAULT_CONTEXT, Diff, Op, split_lines};
-
-/// Replacing every match can multiply a file; past this size it is not rebuilt.
-const MAX_REBUILT_BYTES: usize = 256 << 20;
+use super::{EditDiff, named_enum};
 
 named_enum! {
     #[derive(Default)]
@@ -18,18 +13,6 @@ named_enum! {
         #[default]
         Update = "update",
         Delete = "delete",
-    }
-}
-
-named_enum! {
-    /// The evidence behind a diff, weakest first.
-    Basis {
-        /// Only the text that was replaced, so line numbers are not the file's.
-        Snippet = "snippet",
-        /// The agent's own patch.
-        Recorded = "recorded",
-        /// The whole file, before and after.
-        File = "file",
     }
 }
 
@@ -60,16 +43,6 @@ pub struct Replacement {
     pub all: bool,
 }
 
-#[derive(Clone, Debug)]
-pub struct EditDiff {
-    pub text: String,
-    pub basis: Basis,
-    pub lines_added: usize,
-    pub lines_removed: usize,
-    /// The original with the replacements made.
-    rebuilt: Option<String>,
-}
-
 impl Edit {
     pub(super) fn add_evidence(&mut self, recorded: Self) {
         if recorded.operation != Operation::Update {
@@ -91,120 +64,4 @@ impl Edit {
     pub fn old_content(&self) -> Option<&str> {
         self.original.as_deref().filter(|_| self.operation != Operation::Create)
     }
-
-    /// Exact, or `None`.
-    pub fn new_content(&self, cwd: Option<&str>) -> Option<&str> {
-        self.content.as_deref().or_else(|| self.diff(cwd).rebuilt.as_deref())
-    }
-
-    pub fn diff(&self, cwd: Option<&str>) -> &EditDiff {
-        self.diff.get_or_init(|| self.compute_diff(cwd))
-    }
-
-    fn compute_diff(&self, cwd: Option<&str>) -> EditDiff {
-        let recorded = diff::parse(self.patch.as_deref().unwrap_or_default()).pop().unwrap_or_default().diff;
-        let old = if self.operation == Operation::Create { Some("") } else { self.original.as_deref() };
-        let given = if self.operation == Operation::Delete { Some("") } else { self.content.as_deref() };
-        let rebuilt = old.filter(|_| given.is_none()).and_then(|old| self.rebuild(old, &recorded));
-
-        let snippets;
-        let (basis, diff) = match old.zip(given.or(rebuilt.as_deref())) {
-            Some((old, new)) => (Basis::File, compare(old, new)),
-            None if !recorded.hunks.is_empty() => (Basis::Recorded, recorded),
-            None if self.replacements.is_empty() => (Basis::Snippet, Diff::replacing("", given.unwrap_or_default())),
-            None => {
-                snippets = self.replacements.iter().map(Replacement::as_lines).collect::<Vec<_>>();
-                (Basis::Snippet, compare_snippets(&snippets))
-            }
-        };
-        let old_path = (self.operation != Operation::Create).then(|| relative_path(&self.path, cwd));
-        let new_path = self.moved_to.as_ref().unwrap_or(&self.path);
-        let new_path = (self.operation != Operation::Delete).then(|| relative_path(new_path, cwd));
-        let text = diff.unified(old_path.as_deref(), new_path.as_deref());
-        EditDiff { text, basis, lines_added: diff.lines_added(), lines_removed: diff.lines_removed(), rebuilt }
-    }
-
-    /// The file after the replacements, if they apply and the agent's own patch tells the same story.
-    fn rebuild(&self, old: &str, recorded: &Diff) -> Option<String> {
-        let (first, rest) = self.replacements.split_first()?;
-        // Claude Code may delete the line break along with a deleted text; its patch tells whether it did.
-        let may_differ = !recorded.hunks.is_empty() && self.replacements.iter().any(|step| step.new.is_empty());
-        [false, true].into_iter().filter(|&with_break| !with_break || may_differ).find_map(|with_break| {
-            let new =
-                rest.iter().try_fold(first.apply(old, with_break)?, |text, step| step.apply(&text, with_break))?;
-            describes(recorded, old, &new).then_some(new)
-        })
-    }
-}
-
-impl Replacement {
-    fn apply(&self, text: &str, with_break: bool) -> Option<String> {
-        if self.old.is_empty() {
-            return text.is_empty().then(|| self.new.clone());
-        }
-        let line = (with_break && self.new.is_empty() && !self.old.ends_with('\n')).then(|| format!("{}\n", self.old));
-        let old = line.as_ref().filter(|line| text.contains(*line)).unwrap_or(&self.old);
-        let (mut out, mut from) = (String::with_capacity(text.len() + self.new.len()), 0);
-        for at in memmem::find_iter(text.as_bytes(), old).take(if self.all { usize::MAX } else { 1 }) {
-            out.extend([&text[from..at], &self.new]);
-            from = at + old.len();
-            if out.len() > MAX_REBUILT_BYTES {
-                return None;
-            }
-        }
-        (from > 0).then(|| out + &text[from..])
-    }
-
-    /// Both sides as whole lines: a snippet that stops mid-line says nothing about the end of its file.
-    fn as_lines(&self) -> [String; 2] {
-        let mid_line = !self.old.ends_with('\n') && !self.new.ends_with('\n');
-        [&self.old, &self.new].map(|side| if mid_line && !side.is_empty() { format!("{side}\n") } else { side.clone() })
-    }
-}
-
-fn compare<'a>(old: &'a str, new: &'a str) -> Diff<'a> {
-    Diff::between(old, new, DEFAULT_CONTEXT).unwrap_or_else(|_| Diff::replacing(old, new))
-}
-
-/// Numbers the lines as if the snippets stood one after the other.
-fn compare_snippets(snippets: &[[String; 2]]) -> Diff<'_> {
-    let (mut hunks, mut old_lines, mut new_lines) = (Vec::new(), 0, 0);
-    for [old, new] in snippets {
-        for mut hunk in compare(old, new).hunks {
-            hunk.old_start += old_lines;
-            hunk.new_start += new_lines;
-            hunks.push(hunk);
-        }
-        old_lines += split_lines(old).count();
-        new_lines += split_lines(new).count();
-    }
-    Diff { hunks }
-}
-
-/// Whether `patch` fits a change from `old` to `new`. White space is ignored, as agents alter it for display.
-fn describes(patch: &Diff, old: &str, new: &str) -> bool {
-    fn visible(line: &str) -> impl Iterator<Item = u8> {
-        line.bytes().filter(|byte| !byte.is_ascii_whitespace())
-    }
-    if patch.hunks.is_empty() {
-        return true;
-    }
-    let new: Vec<_> = split_lines(new).collect();
-    let mut shown = patch.hunks.iter().flat_map(|hunk| hunk.numbered()).filter(|shown| shown.line.op != Op::Remove);
-    split_lines(old).count() + patch.lines_added() == new.len() + patch.lines_removed()
-        && shown.all(|shown| {
-            let line = shown.new.and_then(|number| new.get(number - 1));
-            line.is_some_and(|&line| line == shown.line.text || visible(line).eq(visible(shown.line.text)))
-        })
-}
-
-/// `path` from `cwd` if it lies below it. A Windows path gets forward slashes.
-pub(super) fn relative_path<'a>(path: &'a str, cwd: Option<&str>) -> Cow<'a, str> {
-    let on_windows = |path: &str| path.get(1..3) == Some(":\\") || path.starts_with("\\\\");
-    if on_windows(path) || cwd.is_some_and(on_windows) {
-        let (path, cwd) = (path.replace('\\', "/"), cwd.map(|cwd| cwd.replace('\\', "/")));
-        return relative_path(&path, cwd.as_deref()).into_owned().into();
-    }
-    let below = cwd.and_then(|cwd| path.strip_prefix(cwd.trim_end_matches('/'))?.strip_prefix('/'));
-    below.or(path.strip_prefix("./")).filter(|rest| !rest.is_empty()).unwrap_or(path).into()
 }

@@ -1,3 +1,5 @@
+//! What was said, and the events of a transcript before they are paired.
+
 use serde::{Deserialize, Serialize};
 
 use super::named_enum;

@@ -3,7 +3,9 @@
 mod action;
 mod call;
 mod edit;
+mod edit_diff;
 mod message;
+mod path;
 mod problem;
 mod row;
 mod session;
@@ -12,7 +14,8 @@ mod usage;
 
 pub use action::{Action, Kind, Todo};
 pub use call::{Call, Notice, Outcome, Progress, Status};
-pub use edit::{Basis, Edit, EditDiff, Operation, Replacement};
+pub use edit::{Edit, Operation, Replacement};
+pub use edit_diff::{Basis, EditDiff};
 pub use message::{Content, Event, Media, Message, Role};
 pub use problem::{Problem, ProblemKind};
 pub use row::{Change, Context, Data, Place, Row};

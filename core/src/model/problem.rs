@@ -1,3 +1,5 @@
+//! What could not be read as it stood. Damage is a row, never a failed query.
+
 use serde::{Deserialize, Serialize};
 
 use super::named_enum;

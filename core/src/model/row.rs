@@ -1,3 +1,5 @@
+//! A row of any table: what happened, and where in its transcript.
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! A session, merged from what each of its records and files says.
+
 use serde::{Deserialize, Serialize};
 
 use super::Time;

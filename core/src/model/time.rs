@@ -1,3 +1,5 @@
+//! An instant, read from any of the spellings that agents use.
+
 use std::fmt;
 
 use chrono::{DateTime, SecondsFormat};

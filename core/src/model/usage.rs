@@ -1,3 +1,5 @@
+//! Token counts, in the same terms for every provider.
+
 use serde::{Deserialize, Serialize};
 
 /// The tokens of one model response, or a session's running total.

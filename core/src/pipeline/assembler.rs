@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Map, emitter::Finding, once::merge_into, pairing::Pairing};
+use super::{emitter::Finding, once::merge_into, pairing::Pairing};
 use crate::{
-    Needs,
+    Map, Needs,
     model::{Change, Data, Event, Place, Problem, ProblemKind, Role, Row, Session, Status, Time},
 };
 

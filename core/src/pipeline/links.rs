@@ -2,8 +2,10 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use super::Map;
-use crate::model::{Data, Row};
+use crate::{
+    Map,
+    model::{Data, Row},
+};
 
 /// About how much memory the rows may take that wait for a transcript which names their parent.
 const MAX_WAITING_BYTES: usize = 32 << 20;

@@ -4,8 +4,10 @@
 mod assembler;
 mod emitter;
 mod identity;
+mod interpreter;
 mod links;
 mod once;
+mod origin;
 mod pairing;
 mod parser;
 mod recogniser;
@@ -14,7 +16,5 @@ pub(crate) use emitter::Emitter;
 pub(crate) use identity::{Identity, digest, is_global};
 pub use links::Links;
 pub use once::Once;
-pub use parser::{Neighbours, Origin, Parser, parse, recognise};
-
-/// Hashed with a fixed seed, since core has no source of randomness.
-pub(crate) type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
+pub use origin::{Neighbours, Origin};
+pub use parser::{Parser, parse, recognise};

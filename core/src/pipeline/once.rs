@@ -1,8 +1,11 @@
 //! Lets each thing through once, however many transcripts of a scan repeat it, and completes what only several
 //! transcripts together can tell: a session's span, a response's final usage, the call behind a subagent.
 
-use super::{Map, identity::Seen, links::Links};
-use crate::model::{Data, Progress, Row, Tokens};
+use super::{identity::Seen, links::Links};
+use crate::{
+    Map,
+    model::{Data, Progress, Row, Tokens},
+};
 
 /// Give it the rows of each transcript in turn, then call [`Once::finish`].
 #[derive(Default)]

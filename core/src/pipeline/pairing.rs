@@ -4,9 +4,12 @@ use std::{collections::VecDeque, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Map, identity::Seen};
-use crate::model::{Action, Call, Data, Notice, Outcome, Place, Progress, Row, Status, Time};
-use crate::order::sorted_by_key;
+use super::identity::Seen;
+use crate::{
+    Map,
+    model::{Action, Call, Data, Notice, Outcome, Place, Progress, Row, Status, Time},
+    order::sorted_by_key,
+};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Pairing {

@@ -5,8 +5,11 @@
 
 use std::ops::Range;
 
-use super::looks::{is_code, is_identifier, is_label, is_placeholder, is_plain_word, looks_generated};
-use super::{escape_length, is_name_byte, run_end, run_start, value};
+use super::{
+    escape_length, is_name_byte,
+    looks::{is_code, is_identifier, is_label, is_placeholder, is_plain_word, looks_generated},
+    run_end, run_start, value,
+};
 
 /// A bare value is judged by this many bytes, which bounds the work at each separator.
 const SAMPLE: usize = 256;

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::looks::{is_placeholder, looks_generated};
-use super::{is_name_byte, run_end, run_start, value};
+use super::{
+    is_name_byte,
+    looks::{is_placeholder, looks_generated},
+    run_end, run_start, value,
+};
 
 /// How far from its colon a login is looked for, which bounds the work at each colon.
 const REACH_BACK: usize = 128;

@@ -17,8 +17,7 @@ mod private_key;
 mod token;
 mod value;
 
-use std::borrow::Cow;
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 const MASK: &str = "[REDACTED]";
 

@@ -4,8 +4,10 @@
 
 use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
 
-use super::html::Html;
-use super::paint::{Ink, Painted, Span};
+use super::{
+    html::Html,
+    paint::{Ink, Painted, Span},
+};
 
 /// By the terminal's numbering, in which the bits are red, green and blue. White is the ordinary text colour.
 const HUES: [&str; 8] = ["tc-grey", "tc-red", "tc-green", "tc-yellow", "tc-blue", "tc-magenta", "tc-cyan", "tc-white"];

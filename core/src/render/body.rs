@@ -1,12 +1,19 @@
 //! The unfolded view of each kind of call.
 
-use super::call::{Call, todo_text, with_column};
-use super::html::Html;
-use super::hunks::Style;
-use super::parts::{self, icon};
-use super::{Options, fields, listing, markdown, output, patch, syntax};
-use crate::json::{Json, with_parsed};
-use crate::model::{Kind, Status};
+use super::{
+    Options,
+    call::{Call, todo_text, with_column},
+    fields,
+    html::Html,
+    hunks::Style,
+    listing, markdown, output,
+    parts::{self, icon},
+    patch, syntax,
+};
+use crate::{
+    json::{Json, with_parsed},
+    model::{Kind, Status},
+};
 
 /// `steps` draws what the call's subagent did, which belongs between its instructions and its answer.
 pub fn write(out: &mut Html, call: &Call, steps: Option<&dyn Fn(&mut Html)>, options: &Options) {

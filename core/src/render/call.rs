@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use super::{parts, patch};
-use crate::json::{Json, with_parsed};
-use crate::model::{Action, Kind, Status};
-use crate::tool_json::{DIFF_TOO_LARGE, TRUNCATED};
+use crate::{
+    json::{Json, with_parsed},
+    model::{Action, Kind, Status},
+    tool_json::{DIFF_TOO_LARGE, TRUNCATED},
+};
 
 #[derive(Default)]
 pub struct Text<'a> {

@@ -1,11 +1,16 @@
 //! A call and its result as one card: a folded line that says what happened, and a body that shows it.
 
-use super::call::Call;
-use super::html::Html;
-use super::parts::{self, icon};
-use super::{Options, body, verdict};
-use crate::model::{Kind, Status};
-use crate::text::first_chars;
+use super::{
+    Options, body,
+    call::Call,
+    html::Html,
+    parts::{self, icon},
+    verdict,
+};
+use crate::{
+    model::{Kind, Status},
+    text::first_chars,
+};
 
 /// The longest diff, in lines, that starts unfolded.
 const SHORT_DIFF: usize = 80;

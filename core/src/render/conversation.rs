@@ -1,13 +1,18 @@
 //! Rows of messages or calls as a conversation, with each subagent's rows inside the call that started it.
 
-use super::call::{is_set, tool_column, with_call, with_column};
-use super::card::{self, Context};
-use super::html::Html;
-use super::{Options, listing, markdown, parts};
-use crate::json::Json;
-use crate::model::{Kind, Status};
-use crate::order::sorted_by_key;
-use crate::pipeline::Map;
+use super::{
+    Options,
+    call::{is_set, tool_column, with_call, with_column},
+    card::{self, Context},
+    html::Html,
+    listing, markdown, parts,
+};
+use crate::{
+    Map,
+    json::Json,
+    model::{Kind, Status},
+    order::sorted_by_key,
+};
 
 /// Subagents of subagents deeper than this are drawn beside their parent, which also bounds the recursion.
 const DEEPEST: usize = 6;

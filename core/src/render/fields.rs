@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::html::Html;
-use super::{listing, output, syntax};
-use crate::json::{self, Json};
-use crate::text::first_chars;
+use super::{html::Html, listing, output, syntax};
+use crate::{
+    json::{self, Json},
+    text::first_chars,
+};
 
 /// Deeper levels are not indented further, so the text cannot grow with the square of its depth.
 const DEEPEST: usize = 8;

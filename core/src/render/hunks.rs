@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::html::Html;
-use super::options::Layout;
-use super::paint::Painted;
-use super::words::{self, Marks};
-use super::{listing, syntax};
+use super::{
+    html::Html,
+    listing,
+    options::Layout,
+    paint::Painted,
+    syntax,
+    words::{self, Marks},
+};
 use crate::diff::{Diff, Hunk, Line, Op};
 
 #[derive(Clone, Copy)]

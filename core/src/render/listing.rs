@@ -1,7 +1,6 @@
 //! A file's content, with line numbers where they are known.
 
-use super::html::Html;
-use super::syntax;
+use super::{html::Html, syntax};
 
 /// Lines that fit before a block scrolls.
 const SHORT: usize = 18;

@@ -2,9 +2,11 @@
 
 use pulldown_cmark::{Alignment, CodeBlockKind, CowStr, Event, Options, Parser, Tag};
 
-use super::html::Html;
-use super::parts::{self, icon};
-use super::syntax;
+use super::{
+    html::Html,
+    parts::{self, icon},
+    syntax,
+};
 
 /// Headings start at the third level: the page around a conversation owns the first two.
 const HEADINGS: [(&str, &str); 4] = [("<h3>", "</h3>"), ("<h4>", "</h4>"), ("<h5>", "</h5>"), ("<h6>", "</h6>")];

@@ -1,7 +1,9 @@
 //! How to draw, as hosts pass it: a JSON object.
 
-use crate::Format;
-use crate::json::{Json, with_parsed};
+use crate::{
+    Format,
+    json::{Json, with_parsed},
+};
 
 const KEYS: &str = "layout, open, theme, line_numbers, max_output, redact, title, format";
 

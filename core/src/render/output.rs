@@ -2,12 +2,19 @@
 
 use std::ops::Range;
 
-use super::call::Call;
-use super::html::Html;
-use super::paint::{Ink, Painted, Span};
-use super::{ansi, fields, listing, parts, syntax};
-use crate::model::{Kind, Status};
-use crate::text::{first_chars, last_chars};
+use super::{
+    ansi,
+    call::Call,
+    fields,
+    html::Html,
+    listing,
+    paint::{Ink, Painted, Span},
+    parts, syntax,
+};
+use crate::{
+    model::{Kind, Status},
+    text::{first_chars, last_chars},
+};
 
 pub const SHORTENED: &str = "Output truncated: only its start was kept";
 

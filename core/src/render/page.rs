@@ -1,9 +1,6 @@
 //! A conversation as one HTML file that needs nothing else, runs nothing and loads nothing.
 
-use super::call::is_set;
-use super::conversation::Conversation;
-use super::html::Html;
-use super::{Options, STYLESHEET, parts, scrub};
+use super::{Options, STYLESHEET, call::is_set, conversation::Conversation, html::Html, parts, scrub};
 use crate::json::Json;
 
 const HEAD: &str = "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\

@@ -3,8 +3,7 @@
 
 use std::ops::Range;
 
-use super::ansi::Pen;
-use super::html::Html;
+use super::{ansi::Pen, html::Html};
 use crate::diff::split_lines;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,9 +1,7 @@
 //! Small pieces that several views share.
 
-use super::html::Html;
-use super::markdown;
-use crate::json::Json;
-use crate::text::first_chars;
+use super::{html::Html, markdown};
+use crate::{json::Json, text::first_chars};
 
 /// Strokes on a 16-unit square. They differ in shape, so nothing depends on colour.
 pub mod icon {

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::html::Html;
-use super::hunks::{self, Style};
-use super::parts;
+use super::{
+    html::Html,
+    hunks::{self, Style},
+    parts,
+};
 use crate::diff::{self, Diff, FileDiff, Hunk, Line, Op};
 
 /// Draws every file in `text`. Each gets a heading if `always_name` or if there are several.

@@ -3,11 +3,15 @@
 
 use std::borrow::Cow;
 
-use super::ansi;
-use super::call::{tool_column, with_column};
-use crate::json::{Json, quote};
-use crate::redact::redact;
-use crate::tool_json::TRUNCATED;
+use super::{
+    ansi,
+    call::{tool_column, with_column},
+};
+use crate::{
+    json::{Json, quote},
+    redact::redact,
+    tool_json::TRUNCATED,
+};
 
 /// A row, or an array of rows, as JSON.
 pub fn rows(rows: Json) -> String {

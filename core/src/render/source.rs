@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 
 use super::Options;
-use crate::json::{Json, quote, with_parsed};
-use crate::model::{Data, Problem, Row};
-use crate::tables::{Column, TOOL_CALLS, TRANSCRIPT_MESSAGES, TRANSCRIPT_SESSIONS, Table};
-use crate::{Cell, Limits, Needs};
+use crate::{
+    Cell, Limits, Needs,
+    json::{Json, quote, with_parsed},
+    model::{Data, Problem, Row},
+    tables::{Column, TOOL_CALLS, TRANSCRIPT_MESSAGES, TRANSCRIPT_SESSIONS, Table},
+};
 
 /// What tool JSON does not hold: a write's diff, and what a page says of the session.
 const CALL_COLUMNS: [&str; 5] = ["diff", "diff_basis", "lines_added", "lines_removed", "model"];

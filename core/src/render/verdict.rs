@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use super::call::Call;
-use super::html::Html;
-use super::output;
+use super::{call::Call, html::Html, output};
 use crate::model::Status;
 
 const MOST_LINES: usize = 6;

@@ -1,19 +1,25 @@
 //! The cursor of a [`Table`]: it owns one scan at a time, and stands between SQLite and that scan's [`Rows`].
 
-use std::ffi::{c_char, c_int};
-use std::rc::Rc;
-use std::sync::OnceLock;
-use std::{mem, ptr};
+use std::{
+    ffi::{c_char, c_int},
+    mem, ptr,
+    rc::Rc,
+    sync::OnceLock,
+};
 
-use sqlite_loadable::ext::{sqlite3, sqlite3_context, sqlite3_module, sqlite3_value, sqlite3_vtab_cursor};
-use sqlite_loadable::table::VTabCursor;
-use sqlite_loadable::{Error, ErrorKind, SQLITE_ERROR, SQLITE_OKAY};
+use sqlite_loadable::{
+    Error, ErrorKind, SQLITE_ERROR, SQLITE_OKAY,
+    ext::{sqlite3, sqlite3_context, sqlite3_module, sqlite3_value, sqlite3_vtab_cursor},
+    table::VTabCursor,
+};
 
-use super::host::{Host, guard};
-use super::interrupt::SQLITE_INTERRUPT;
-use super::plan::Plan;
-use super::value::{OwnedArgs, set_result};
-use super::{Args, Interrupt, Rows, Scan, Table};
+use super::{
+    Args, Interrupt, Rows, Scan, Table,
+    host::{Host, guard},
+    interrupt::SQLITE_INTERRUPT,
+    plan::Plan,
+    value::{OwnedArgs, set_result},
+};
 
 #[repr(C)] // SQLite reads `base` through a pointer to the whole.
 pub struct Cursor {

@@ -2,8 +2,10 @@
 
 use std::ffi::{c_char, c_int};
 
-use sqlite_loadable::SQLITE_ERROR;
-use sqlite_loadable::ext::{sqlite3, sqlite3_api_routines};
+use sqlite_loadable::{
+    SQLITE_ERROR,
+    ext::{sqlite3, sqlite3_api_routines},
+};
 
 use super::host::{Host, guard};
 

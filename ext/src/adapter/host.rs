@@ -1,8 +1,10 @@
 //! The SQLite that loaded this library, for the calls that sqlite-loadable lacks or gets wrong.
 
-use std::ffi::{CString, c_char, c_int};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::OnceLock;
+use std::{
+    ffi::{CString, c_char, c_int},
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::OnceLock,
+};
 
 use sqlite_loadable::ext::{faux_sqlite_extension_init2, sqlite3_api_routines};
 

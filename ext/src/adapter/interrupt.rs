@@ -1,8 +1,6 @@
 //! Noticing `sqlite3_interrupt` (Ctrl-C) in the middle of a call. Between rows, SQLite notices by itself.
 
-use std::ffi::c_int;
-use std::marker::PhantomData;
-use std::ptr;
+use std::{ffi::c_int, marker::PhantomData, ptr};
 
 use sqlite_loadable::ext::{sqlite3, sqlite3ext_prepare_v2};
 

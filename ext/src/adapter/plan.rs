@@ -2,8 +2,10 @@
 
 use std::ffi::c_int;
 
-use sqlite_loadable::BestIndexError;
-use sqlite_loadable::table::{ConstraintOperator, IndexInfo};
+use sqlite_loadable::{
+    BestIndexError,
+    table::{ConstraintOperator, IndexInfo},
+};
 
 use super::Table;
 

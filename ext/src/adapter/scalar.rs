@@ -1,15 +1,17 @@
 //! Scalar functions. All are pure: deterministic, and allowed in views, triggers and indexes.
 
-use std::ffi::{CString, c_int};
-use std::{ptr, slice};
+use std::{
+    ffi::{CString, c_int},
+    ptr, slice,
+};
 
-use sqlite_loadable::ext::{sqlite3_context, sqlite3_value, sqlite3ext_create_function_v2, sqlite3ext_user_data};
-use sqlite_loadable::{FunctionFlags, SQLITE_ERROR, SQLITE_OKAY, api};
+use sqlite_loadable::{
+    FunctionFlags, SQLITE_ERROR, SQLITE_OKAY, api,
+    ext::{sqlite3_context, sqlite3_value, sqlite3ext_create_function_v2, sqlite3ext_user_data},
+};
 use toolcalls_core::Cell;
 
-use super::host::guard;
-use super::value::set_result;
-use super::{Args, Connection, Signature};
+use super::{Args, Connection, Signature, host::guard, value::set_result};
 
 /// Newer hosts refuse a JSON result from a function without this flag; older ones ignore it.
 const SQLITE_RESULT_SUBTYPE: c_int = 0x100_0000;

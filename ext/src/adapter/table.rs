@@ -1,17 +1,20 @@
 //! The one table function behind every table: a [`Table`] describes it, and its [`Rows`] produce the data.
 
-use std::ffi::c_int;
-use std::rc::Rc;
+use std::{ffi::c_int, rc::Rc};
 
-use sqlite_loadable::ext::{sqlite3, sqlite3_vtab};
-use sqlite_loadable::table::{IndexInfo, VTab, VTabArguments};
-use sqlite_loadable::{BestIndexError, define_table_function};
+use sqlite_loadable::{
+    BestIndexError, define_table_function,
+    ext::{sqlite3, sqlite3_vtab},
+    table::{IndexInfo, VTab, VTabArguments},
+};
 use toolcalls_core::Cell;
 
-use super::cursor::{self, Cursor};
-use super::host::{Host, call};
-use super::plan::Plan;
-use super::{Args, Connection, Interrupt, Signature};
+use super::{
+    Args, Connection, Interrupt, Signature,
+    cursor::{self, Cursor},
+    host::{Host, call},
+    plan::Plan,
+};
 
 pub struct Table {
     /// Each argument is also a hidden column, `arg_NAME`.

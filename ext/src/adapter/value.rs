@@ -2,13 +2,13 @@
 //!
 //! sqlite-loadable's own text and blob helpers mishandle NULL, empty values, NUL and lengths over 2 GB.
 
-use std::borrow::Cow;
-use std::ffi::c_void;
-use std::{mem, ptr, slice};
+use std::{borrow::Cow, ffi::c_void, mem, ptr, slice};
 
 pub use sqlite_loadable::api::ValueType;
-use sqlite_loadable::ext::{sqlite3_context, sqlite3_value, sqlite3ext_value_blob, sqlite3ext_value_text};
-use sqlite_loadable::{FunctionFlags, api};
+use sqlite_loadable::{
+    FunctionFlags, api,
+    ext::{sqlite3_context, sqlite3_value, sqlite3ext_value_blob, sqlite3ext_value_text},
+};
 use toolcalls_core::Cell;
 
 use super::host::{Host, call};

@@ -3,11 +3,13 @@
 mod feed;
 mod ingest;
 mod listing;
+mod mark;
 mod neighbours;
 mod ordered;
 mod scan;
 mod source;
 
-pub use ingest::{Ingested, Known, Mark, read_changed};
+pub use ingest::{Ingested, read_changed};
 pub use listing::{Entry, list};
+pub use mark::{Known, Mark};
 pub use scan::read;

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Needs,
+    Map, Needs,
     json::Json,
     model::{Session, Title, TitleRank},
-    pipeline::{Emitter, Map},
+    pipeline::Emitter,
 };
 
 #[derive(Default, Serialize, Deserialize)]

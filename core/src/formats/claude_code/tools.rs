@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Needs,
+    Map, Needs,
     formats::common_tools,
     json::Json,
     model::{Action, Edit, Replacement, Todo},
-    pipeline::{Emitter, Map},
+    pipeline::Emitter,
 };
 
 #[derive(Default, Serialize, Deserialize)]

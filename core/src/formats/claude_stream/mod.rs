@@ -15,9 +15,10 @@ use super::{
     unsupported,
 };
 use crate::{
+    Map,
     json::Json,
     model::{Notice, Outcome, Role, Session, Status},
-    pipeline::{Emitter, Identity, Map},
+    pipeline::{Emitter, Identity},
 };
 use deltas::Response;
 use totals::Totals;

@@ -3,13 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    formats::blocks,
-    json::Json,
-    model::Tokens,
-    order::sorted_by_key,
-    pipeline::{Emitter, Map},
-};
+use crate::{Map, formats::blocks, json::Json, model::Tokens, order::sorted_by_key, pipeline::Emitter};
 
 /// Far more than one run uses; it bounds the work of matching their names.
 const MAX_MODELS: usize = 16;

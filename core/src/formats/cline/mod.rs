@@ -12,7 +12,12 @@ mod user;
 use serde::{Deserialize, Serialize};
 
 use super::{Dialect, Evidence, blocks, chat};
-use crate::{json::Json, model::Role, pipeline::Emitter, pipeline::Identity, text::between};
+use crate::{
+    json::Json,
+    model::Role,
+    pipeline::{Emitter, Identity},
+    text::between,
+};
 use turn::Turn;
 
 const HISTORY_FILE: &str = "api_conversation_history.json";

@@ -13,10 +13,11 @@ use super::{
     work::Work,
 };
 use crate::{
+    Map,
     formats::blocks,
     json::{Document, Json, with_parsed},
     model::{Notice, Outcome, Status, Time},
-    pipeline::{Emitter, Map},
+    pipeline::Emitter,
 };
 
 /// How many answered calls are remembered, since an event may come a little after its call's output.

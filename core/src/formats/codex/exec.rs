@@ -8,9 +8,10 @@ use super::{
     work::Work,
 };
 use crate::{
+    Map,
     json::Json,
     model::{Outcome, Role, Session, Status},
-    pipeline::{Emitter, Map},
+    pipeline::Emitter,
 };
 
 #[derive(Default, Serialize, Deserialize)]

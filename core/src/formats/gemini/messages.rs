@@ -5,10 +5,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{prompts, results, tools};
 use crate::{
+    Map,
     formats::blocks,
     json::Json,
     model::{Role, Tokens},
-    pipeline::{Emitter, Identity, Map},
+    pipeline::{Emitter, Identity},
 };
 
 /// The CLI answers its own additions to the history in the model's name.

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{results, tools};
 use crate::{
+    Map,
     formats::Evidence,
     json::Json,
     model::{Role, Session, Time, Tokens},
-    pipeline::{Emitter, Identity, Map, is_global},
+    pipeline::{Emitter, Identity, is_global},
 };
 
 #[derive(Default, Serialize, Deserialize)]

@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    Map,
     formats::chat::Chat,
     json::{self, Json, with_parsed},
-    pipeline::{Emitter, Map},
+    pipeline::Emitter,
 };
 
 #[derive(Default, Serialize, Deserialize)]

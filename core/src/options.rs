@@ -57,9 +57,8 @@ impl Options {
         match key {
             _ if value.is_null() && KEYS.split(", ").any(|known| known == key) => {}
             "format" => {
-                let names = || Format::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ");
-                let format = Format::ALL.iter().find(|format| format.name() == value.text());
-                self.format = Some(*format.ok_or_else(|| expected(&format!("one of {}", names())))?);
+                let unknown = || expected(&format!("one of {}", Format::NAMES.join(", ")));
+                self.format = Some(Format::from_name(&value.text()).ok_or_else(unknown)?);
             }
             "max_output" => self.limits.max_output = count(0)?,
             "max_content" => self.limits.max_content = count(0)?,

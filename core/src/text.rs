@@ -1,4 +1,4 @@
-//! Cuts text by characters, never inside one.
+//! Cuts and searches text. A cut never falls inside a character.
 
 pub(crate) fn first_chars(text: &str, count: usize) -> &str {
     // `count` bytes hold at most `count` characters, and counting is far quicker than stepping through them.
@@ -18,4 +18,13 @@ pub(crate) fn last_chars(text: &str, count: usize) -> &str {
 /// The text between the first `open` and the next `close`.
 pub(crate) fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
     Some(text.split_once(open)?.1.split_once(close)?.0)
+}
+
+pub(crate) fn starts_with_any(text: &str, openings: &[&str]) -> bool {
+    openings.iter().any(|opening| text.starts_with(opening))
+}
+
+/// What the first of the `openings` that `text` starts with stands for.
+pub(crate) fn by_opening<T: Copy>(text: &str, openings: &[(&str, T)]) -> Option<T> {
+    openings.iter().find(|(opening, _)| text.starts_with(opening)).map(|&(_, meaning)| meaning)
 }

@@ -8,8 +8,7 @@ use toolcalls_core::xml::{
 
 /// Writes chunks as `type[text]`, a call's as `tool[text]`.
 fn brief(chunks: &[DisplayChunk]) -> String {
-    let one =
-        |c: &DisplayChunk| format!("{}[{}]", c.tool_name.as_deref().unwrap_or(c.content_type.as_str()), c.content);
+    let one = |c: &DisplayChunk| format!("{}[{}]", c.tool_name.as_deref().unwrap_or(c.content_type.name()), c.content);
     chunks.iter().map(one).collect::<Vec<_>>().join(" ")
 }
 

@@ -5,6 +5,7 @@ use crate::{
     json::Json,
     model::{Content, Media, Tokens},
     pipeline::{Emitter, is_global},
+    text::starts_with_any,
 };
 
 /// The blocks of a message's `content`. A bare string is one block, whose [`text`] is itself.
@@ -15,6 +16,11 @@ pub(super) fn each(content: Json) -> impl Iterator<Item = Json> {
 /// The string that a text block holds; absent for any other block.
 pub(super) fn text(block: Json) -> Json {
     if block.is_string() { block } else { block.get("text") }
+}
+
+/// Whether a JSON string starts, after any blanks, with one of `openings`. Only that much of it is decoded.
+pub(super) fn opens_with(text: Json, openings: &[&str]) -> bool {
+    starts_with_any(text.opening(80).trim_start(), openings)
 }
 
 /// `image_url` is how OpenAI's messages, which have the same text blocks, spell an image.

@@ -107,7 +107,7 @@ impl Chat {
 
 /// Adds a message for each text in `content`.
 pub(super) fn say(role: Role, id: &str, content: Json, out: &mut Emitter) {
-    for text in blocks::each(content).map(blocks::text).filter(|text| text.has_text()) {
-        out.message(role, Identity::PartOf(id), || text.text().into_owned().into());
+    for text in blocks::each(content).map(blocks::text) {
+        out.text(role, Identity::PartOf(id), text);
     }
 }

@@ -41,7 +41,7 @@ fn known(name: &str, input: Json) -> Option<Action> {
         "strreplaceeditor" | "strreplacebasededittool" | "texteditor" | "texteditorcodeexecution" => {
             let command = input.get("command").text().replace('_', "");
             let is_own = matches!(&*command, "view" | "create" | "strreplace" | "insert");
-            return is_own.then(|| known(&command, input))?;
+            return if is_own { known(&command, input) } else { None };
         }
         "applypatch" => {
             let edits = apply_patch::edits(&first(input, &["input", "patch"]).or(input).text());
@@ -83,11 +83,14 @@ fn replacement(edit: Json) -> Option<Replacement> {
 }
 
 fn todo(item: Json) -> Todo {
-    let status = match &*item.get("status").text() {
+    let content = first(item, &["content", "step", "description", "title"]).or(item).text().into_owned();
+    Todo { content, status: todo_status(item), ..Todo::default() }
+}
+
+pub(super) fn todo_status(item: Json) -> String {
+    match &*item.get("status").text() {
         status @ ("in_progress" | "completed") => status.to_owned(),
         "cancelled" => "deleted".to_owned(),
         _ => "pending".to_owned(),
-    };
-    let content = first(item, &["content", "step", "description", "title"]).or(item).text().into_owned();
-    Todo { content, status, ..Todo::default() }
+    }
 }

@@ -37,7 +37,7 @@ fn read_event(chat: &mut Chat, event: Json, out: &mut Emitter) {
         event.pick(["type", "role", "name", "tool", "tool_use_id", "id", "input", "text", "content"]);
     match &*kind.or(role).text() {
         "tool_use" | "tool_call" => {
-            drop(chat.conversation.call(&call_id.or(id).text(), &name.or(tool).text(), input, out))
+            chat.conversation.call(&call_id.or(id).text(), &name.or(tool).text(), input, out);
         }
         "tool_result" => results::read_alone(event, out),
         "text" => chat::say(Role::Assistant, "", text.or(content), out),

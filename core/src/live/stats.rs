@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::{
-    Map, Needs, Options,
+    Map, Needs, Options, json,
     model::{Data, Problem, Role, Row},
 };
 
@@ -35,7 +35,7 @@ impl Default for EventStats {
 
 impl EventStats {
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
+        json::write(self)
     }
 
     pub(super) fn count(&mut self, row: &Row) {

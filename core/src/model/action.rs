@@ -8,7 +8,7 @@ use super::{
     Edit, named_enum,
     path::{file_name, is_same_file, relative_path},
 };
-use crate::{Map, json::Json};
+use crate::{Map, json::Json, text::first_chars};
 
 const SUMMARY_CHARS: usize = 200;
 
@@ -172,7 +172,7 @@ impl Action {
         };
         let text = text.trim();
         let line = text.lines().next()?;
-        let line = crate::text::first_chars(line, SUMMARY_CHARS);
+        let line = first_chars(line, SUMMARY_CHARS);
         Some(if line.len() < text.len() { format!("{}…", line.trim_end()) } else { line.to_owned() })
     }
 }

@@ -37,6 +37,10 @@ macro_rules! named_enum {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
             pub const NAMES: &[&str] = &[$($text),*];
 
+            pub fn from_name(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|known| known.name() == name)
+            }
+
             pub fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }

@@ -38,7 +38,8 @@ impl Once {
                     return;
                 }
                 if call.progress != Progress::Settled && !self.is_last_transcript {
-                    return drop(self.unsettled.insert(call.key.clone(), row));
+                    self.unsettled.insert(call.key.clone(), row);
+                    return;
                 }
                 self.seen.insert(&call.key)
             }
@@ -89,7 +90,10 @@ impl Once {
 
 /// Adds a sighting of a session or a response to the row that stands for it.
 pub(super) fn merge_into(rows: &mut Map<String, Row>, key: &str, row: Row) {
-    let Some(known) = rows.get_mut(key) else { return drop(rows.insert(key.to_owned(), row)) };
+    let Some(known) = rows.get_mut(key) else {
+        rows.insert(key.to_owned(), row);
+        return;
+    };
     match (&mut known.data, row.data) {
         (Data::Usage(known), Data::Usage(usage)) => known.merge(&usage),
         (Data::Session(session), Data::Session(facts)) => {

@@ -94,7 +94,7 @@ impl Pairing {
         outcome.status = notice.status;
         if is_news {
             call.progress = Progress::Settled;
-            finish(call, started, time.or(call.finished_at), stand_in_time);
+            set_end(call, started, time.or(call.finished_at), stand_in_time);
         }
         if notice.is_last {
             self.close(seq);
@@ -139,8 +139,9 @@ impl Pairing {
                 break;
             }
             match self.queue.pop_front() {
-                Some(row) if is_open => drop(self.overtaken.insert(row.place.seq, row)),
-                row => row.into_iter().for_each(&mut emit),
+                Some(row) if is_open => _ = self.overtaken.insert(row.place.seq, row),
+                Some(row) => emit(row),
+                None => break,
             }
         }
     }
@@ -169,13 +170,16 @@ impl Pairing {
         if call.duration_ms.is_some() {
             call.finished_at = time
         } else {
-            finish(call, started, time, stand_in_time)
+            set_end(call, started, time, stand_in_time)
         }
 
         let revision = self.early_revisions.swap_remove(&id);
         if is_provisional || revision.is_some() {
             self.provisional.insert(id.clone(), seq);
-            return revision.into_iter().for_each(|status| self.revise(id.clone(), status));
+            if let Some(status) = revision {
+                self.revise(id, status);
+            }
+            return;
         }
         let Some(task) = task else { return self.close(seq) };
         let early_notice = self.early_notices.swap_remove(&task);
@@ -208,7 +212,8 @@ impl Pairing {
     }
 }
 
-fn finish(call: &mut Call, started: Option<Time>, finished: Option<Time>, stand_in: Option<Time>) {
+/// Sets when a call finished, and from that how long it took.
+fn set_end(call: &mut Call, started: Option<Time>, finished: Option<Time>, stand_in: Option<Time>) {
     let millis = |time: Option<Time>| time.filter(|&time| Some(time) != stand_in).map(Time::millis);
     call.finished_at = finished;
     call.duration_ms = millis(finished).zip(millis(started)).map(|(end, start)| end - start).filter(|&ms| ms >= 0);

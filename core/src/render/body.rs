@@ -34,7 +34,9 @@ pub fn write(out: &mut Html, call: &Call, steps: Option<&dyn Fn(&mut Html)>, opt
         if !prompt.is_empty() {
             parts::aside(out, "tc-instructions", "Instructions", prompt);
         }
-        steps.inspect(|steps| steps(out));
+        if let Some(steps) = steps {
+            steps(out);
+        }
         out.markup("</div>");
     }
     match call.kind {
@@ -77,7 +79,9 @@ fn write_request(out: &mut Html, call: &Call, options: &Options) {
         }
         _ => {
             let prose = call.prose_argument();
-            prose.inspect(|key| markdown::write(out, &call.input.get(key).text()));
+            if let Some(key) = prose {
+                markdown::write(out, &call.input.get(key).text());
+            }
             fields::write(out, call.input, prose.as_slice(), limit);
         }
     }

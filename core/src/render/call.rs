@@ -53,8 +53,7 @@ pub fn with_column<T>(column: Json, read: impl FnOnce(Json) -> T) -> T {
 
 /// The tool JSON in a row of calls or of messages, still to be read by [`with_column`].
 pub fn tool_column(row: Json) -> Json {
-    let [tool_json, tools] = ["tool_json", "tools"].map(|key| row.get(key));
-    tool_json.or(tools)
+    row.get("tool_json").or(row.get("tools"))
 }
 
 /// Reads `row`: tool JSON itself, or a row with any of the columns of `tool_calls`.
@@ -75,8 +74,7 @@ impl<'a> Call<'a> {
             Text::new(holder.get(key), is_set(holder.get(flag)))
         };
         let name = field("name").text();
-        let kind = Kind::ALL.iter().find(|kind| kind.name() == field("kind").text());
-        let kind = kind.copied().unwrap_or_else(|| kind_by_name(&name));
+        let kind = Kind::from_name(&field("kind").text()).unwrap_or_else(|| kind_by_name(&name));
         let has_own_shape = !matches!(kind, Kind::Web | Kind::Mcp | Kind::Other);
         let input = if has_own_shape { tool.get("input").or(whole_input) } else { whole_input.or(tool.get("input")) };
         let argument = |key| row.get(key).or(input.get(key)).text();
@@ -88,7 +86,7 @@ impl<'a> Call<'a> {
         let output = text("output", "output_truncated");
         let diff = text("diff", "diff_truncated");
         let counts = count("lines_added").zip(count("lines_removed"));
-        let status = Status::ALL.iter().copied().find(|status| status.name() == field("status").text());
+        let status = Status::from_name(&field("status").text());
         let recounted =
             patch::recount(&diff.text, counts.is_some()).filter(|_| status.unwrap_or_default() == Status::Success);
         let (lines_added, lines_removed) = recounted.or(counts).unwrap_or_default();
@@ -191,6 +189,11 @@ pub fn todo_text(todo: Json<'_>) -> Cow<'_, str> {
     if content.is_empty() { ["Task ", &todo.get("id").text()].concat().into() } else { content }
 }
 
+/// A string's content, nothing for `null`, and any other value as written.
+pub fn as_text(value: Json<'_>) -> Cow<'_, str> {
+    value.str().unwrap_or(if value.is_null() { "" } else { value.raw() }.into())
+}
+
 /// A flag, as JSON or as SQLite writes it.
 pub fn is_set(flag: Json) -> bool {
     matches!(flag.raw(), "true" | "1")
@@ -198,7 +201,7 @@ pub fn is_set(flag: Json) -> bool {
 
 impl<'a> Text<'a> {
     fn new(value: Json<'a>, shortened: bool) -> Self {
-        let text = value.str().unwrap_or(if value.is_null() { "" } else { value.raw() }.into());
+        let text = as_text(value);
         match text.strip_suffix(TRUNCATED) {
             Some(kept) => Text { text: kept.to_owned().into(), shortened: true },
             None if text == DIFF_TOO_LARGE => Text { shortened: true, ..Text::default() },

@@ -4,6 +4,7 @@ use super::{
     Options, body,
     call::Call,
     html::Html,
+    listing,
     parts::{self, icon},
     verdict,
 };
@@ -117,7 +118,7 @@ fn write_yield(out: &mut Html, call: &Call) {
         Kind::Write if call.lines_added == 0 && call.lines_removed == 0 && !call.content.shortened => {
             call.content.text.lines().count()
         }
-        Kind::Read if !call.output.shortened => super::listing::strip_numbers(&call.output.text).numbers.len(),
+        Kind::Read if !call.output.shortened => listing::strip_numbers(&call.output.text).numbers.len(),
         _ => 0,
     };
     if lines > 0 {

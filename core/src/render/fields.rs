@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{html::Html, listing, output, syntax};
+use super::{call::as_text, html::Html, listing, output, syntax};
 use crate::{
     json::{self, Json},
     text::first_chars,
@@ -16,7 +16,7 @@ const DEEPEST_LIST: usize = 2;
 /// The members of `input` that have a value, except those in `shown` already.
 pub fn write(out: &mut Html, input: Json, shown: &[&str], limit: usize) {
     if !input.is_object() {
-        let text = input.str().unwrap_or(if input.is_null() { "" } else { input.raw() }.into());
+        let text = as_text(input);
         return output::clipped(out, &text, limit, &mut |out, text| {
             listing::scrolling(out, text, false, &mut |out| {
                 out.wrap("<pre class=\"tc-input\"><code>", text, "</code></pre>");

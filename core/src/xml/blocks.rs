@@ -7,23 +7,14 @@
 use serde::{Serialize, Serializer};
 
 use super::vocabulary::{BODY, PARAMETERS, TOOLS};
+use crate::model::named_enum;
 
 const BODY_END: &str = "</content>";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub enum BlockType {
-    Text,
-    ToolUse,
-}
-
-impl BlockType {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Text => "text",
-            Self::ToolUse => "tool_use",
-        }
+named_enum! {
+    BlockType {
+        Text = "text",
+        ToolUse = "tool_use",
     }
 }
 

@@ -8,30 +8,18 @@
 use serde::Serialize;
 
 use super::vocabulary::{ARGS, BODY, COMPLETION, FILE, PARAMETERS, RESULTS, THINKING, TOOLS};
+use crate::model::named_enum;
 
 /// The most bytes after a tag's name that are examined, and so held back, before it is given up as plain text.
 const LOOK_AHEAD: usize = 256;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub enum ContentType {
-    Content,
-    Thinking,
-    ToolCall,
-    ToolResult,
-    System,
-}
-
-impl ContentType {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Content => "content",
-            Self::Thinking => "thinking",
-            Self::ToolCall => "tool_call",
-            Self::ToolResult => "tool_result",
-            Self::System => "system",
-        }
+named_enum! {
+    ContentType {
+        Content = "content",
+        Thinking = "thinking",
+        ToolCall = "tool_call",
+        ToolResult = "tool_result",
+        System = "system",
     }
 }
 

@@ -35,19 +35,19 @@ pub const PARAMETERS: &[&str] = &[
 ];
 
 /// Tags that wrap an outcome. They matter only for display.
-pub const RESULTS: &[&str] = &["result", "error", "output", "response"];
+pub(super) const RESULTS: &[&str] = &["result", "error", "output", "response"];
 
 /// The tag around a model's reasoning.
-pub const THINKING: &str = "thinking";
+pub(super) const THINKING: &str = "thinking";
 
 /// The parameter that holds a file's text, which may itself hold any tag.
-pub const BODY: &str = "content";
+pub(super) const BODY: &str = "content";
 
 /// The parameter that holds further markup: a [`FILE`] element for each file of the call.
-pub const ARGS: &str = "args";
+pub(super) const ARGS: &str = "args";
 
 /// The element of [`ARGS`] that describes one file.
-pub const FILE: &str = "file";
+pub(super) const FILE: &str = "file";
 
 /// The tool that ends a task. Its `result` parameter is the answer itself.
-pub const COMPLETION: &str = "attempt_completion";
+pub(super) const COMPLETION: &str = "attempt_completion";

@@ -24,7 +24,7 @@ pub fn assistant_blocks() -> Table {
         let rows = xml::assistant_blocks(text).into_iter().map(|block| {
             let [name, content] = [block.name, block.content].map(|text| text.map_or(Cell::Null, owned));
             let params = block.params.map_or(Cell::Null, |params| Cell::Json(json::write(&params).into()));
-            [owned(block.r#type.as_str()), name, params, content, Cell::Bool(block.partial)]
+            [owned(block.r#type.name()), name, params, content, Cell::Bool(block.partial)]
         });
         rows.collect()
     })
@@ -33,7 +33,7 @@ pub fn assistant_blocks() -> Table {
 pub fn display_chunks() -> Table {
     table("display_chunks", &["text"], [("content_type", "TEXT"), ("content", "TEXT"), ("tool_name", "TEXT")], |text| {
         let rows = xml::display_chunks(text).into_iter().map(|chunk| {
-            [owned(chunk.content_type.as_str()), owned(chunk.content), chunk.tool_name.map_or(Cell::Null, owned)]
+            [owned(chunk.content_type.name()), owned(chunk.content), chunk.tool_name.map_or(Cell::Null, owned)]
         });
         rows.collect()
     })

@@ -23,7 +23,7 @@ pub const EVENT_STATS: Scalar = Scalar {
     signature: Signature { name: "event_stats", args: &["transcript", "options"], required: 1 },
     call: |args| {
         let Some(content) = args.bytes(0) else { return Ok(Cell::Null) };
-        let stats = toolcalls_core::live::event_stats(content, &options(args, 1)?);
+        let stats = toolcalls_core::live::event_stats(content, &options(args)?);
         Ok(Cell::Json(stats.map_err(|refusal| explain(refusal, content, &tables::TRANSCRIPT_EVENTS))?.to_json().into()))
     },
 };
@@ -35,7 +35,7 @@ pub fn of_content(table: &'static tables::Table) -> Table {
         safety: Safety::Innocuous,
         open: Box::new(move |scan| {
             let content = scan.args.bytes(0).unwrap_or_default();
-            let rows = toolcalls_core::parse(content, &options(&scan.args, 1)?, needs(table, scan));
+            let rows = toolcalls_core::parse(content, &options(&scan.args)?, needs(table, scan));
             let rows = rows.map_err(|refusal| explain(refusal, content, table))?;
             Ok(TranscriptRows::boxed(table, rows.into_iter().map(Ok)))
         }),
@@ -48,15 +48,15 @@ pub fn of_files(table: &'static tables::Table) -> Table {
         columns: table.columns().map(declaration).collect(),
         safety: Safety::DirectOnly,
         open: Box::new(move |scan| {
-            let options = options(&scan.args, 1)?;
+            let options = options(&scan.args)?;
             let entries = files::list(scan.args.bytes(0), scan.interrupt)?;
             Ok(TranscriptRows::boxed(table, files::read(entries, options, needs(table, scan), scan.interrupt)?))
         }),
     }
 }
 
-pub(super) fn options(args: &Args, position: usize) -> Result<Options, String> {
-    args.text(position).map_or(Ok(Options::default()), |text| Options::parse(&text))
+fn options(args: &Args) -> Result<Options, String> {
+    args.text(1).map_or(Ok(Options::default()), |text| Options::parse(&text))
 }
 
 pub(super) fn declaration(column: &Column) -> (&'static str, &'static str) {

@@ -54,10 +54,12 @@ impl Conversation {
             "mcp_tool_use" if name.has_text() => {
                 let action =
                     || Action::Mcp { server: block.get("server_name").text().into(), tool: name.text().into() };
-                return drop(out.call(&id.text(), &name.text(), input, action));
+                out.call(&id.text(), &name.text(), input, action);
+                return;
             }
             "tool_use" | "server_tool_use" | "mcp_tool_use" => {
-                return drop(self.call(&id.text(), &name.text(), input, out));
+                self.call(&id.text(), &name.text(), input, out);
+                return;
             }
             kind if kind.ends_with("_tool_result") => return results::read_alone(block, out),
             "thinking" => (Role::Thinking, thinking),
@@ -66,9 +68,7 @@ impl Conversation {
             }
             _ => (Role::Assistant, blocks::text(block)),
         };
-        if text.has_text() {
-            out.message(role, Identity::PartOf(response), || text.text().into_owned().into());
-        }
+        out.text(role, Identity::PartOf(response), text);
     }
 
     /// Returns the id that the call's result must name.

@@ -97,7 +97,7 @@ impl Dialect for ClaudeCode {
             "user" | "assistant" => self.conversation.read(&kind, Turn { entry, uuid: &uuid, message, result }, out),
             "progress" => self.read_progress(entry, out),
             "attachment" => read_attachment(entry, &uuid, out),
-            "system" => read_system(entry.get("content"), &uuid, out),
+            "system" => out.text(Role::System, Identity::PartOf(&uuid), entry.get("content")),
             "queue-operation" => notices::read_notifications(entry.get("content"), out),
             _ => {}
         }
@@ -133,12 +133,6 @@ fn read_attachment(entry: Json, uuid: &str, out: &mut Emitter) {
     if kind.text() == "queued_command" {
         let may_be_typed = (mode.is_null() || mode.text() == "prompt") && prompts::may_be_typed(attachment);
         prompts::read(entry, uuid, prompt, may_be_typed, out);
-    }
-}
-
-fn read_system(content: Json, uuid: &str, out: &mut Emitter) {
-    if content.has_text() {
-        out.message(Role::System, Identity::PartOf(uuid), || content.text().into_owned().into());
     }
 }
 

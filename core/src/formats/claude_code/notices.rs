@@ -4,6 +4,7 @@ use crate::{
     json::Json,
     model::{Notice, Status},
     pipeline::Emitter,
+    text::between,
 };
 
 const NOTIFICATION: &str = "<task-notification>";
@@ -16,7 +17,7 @@ pub(super) fn read_notifications(text: Json, out: &mut Emitter) {
     for notification in text.text().split(NOTIFICATION).skip(1) {
         // The task's own output follows, and may hold any tags.
         let header = notification.split_once("<result>").map_or(notification, |(header, _)| header);
-        let field = |tag| between(header, tag);
+        let field = |tag| element(header, tag);
         let Some(status) = field("status").and_then(ending) else { continue };
         out.notice(Notice {
             task: field("task-id").unwrap_or_default().to_owned(),
@@ -43,6 +44,7 @@ pub(in crate::formats) fn exit_code(summary: &str) -> Option<i64> {
     summary.rsplit_once("exit code ")?.1.trim_end_matches(')').parse().ok()
 }
 
-pub(super) fn between<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
-    Some(text.split_once(&format!("<{tag}>"))?.1.split_once(&format!("</{tag}>"))?.0)
+/// The text of the first `<tag>…</tag>`.
+pub(super) fn element<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    between(text, &format!("<{tag}>"), &format!("</{tag}>"))
 }

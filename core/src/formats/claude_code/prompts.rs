@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::notices::{self, between};
+use super::notices::{self, element};
 use crate::{
     Needs,
     formats::blocks,
     json::Json,
     model::{Content, Role},
     pipeline::{Emitter, Identity},
+    text::starts_with_any,
 };
 
 /// Text that opens like this was put in by the host.
@@ -68,7 +69,7 @@ fn split_injected(text: &str) -> (&str, &str) {
     {
         rest = rest.split_once(&format!("</{tag}>")).map_or("", |(_, after)| after.trim_start());
     }
-    if INJECTED.iter().any(|opening| rest.trim_start().starts_with(opening)) {
+    if starts_with_any(rest.trim_start(), INJECTED) {
         rest = "";
     }
     text.split_at(text.len() - rest.len())
@@ -77,10 +78,10 @@ fn split_injected(text: &str) -> (&str, &str) {
 /// Slash and shell commands as they were typed, without the markup they are stored in.
 fn as_typed(text: &str) -> Cow<'_, str> {
     if text.starts_with("<command-")
-        && let Some(name) = between(text, "command-name")
+        && let Some(name) = element(text, "command-name")
     {
         let command =
-            format!("/{} {}", name.trim_start_matches('/'), between(text, "command-args").unwrap_or_default());
+            format!("/{} {}", name.trim_start_matches('/'), element(text, "command-args").unwrap_or_default());
         return command.trim_end().to_owned().into();
     }
     match text.strip_prefix("<bash-input>").and_then(|rest| rest.strip_suffix("</bash-input>")) {

@@ -2,13 +2,14 @@
 
 use std::fmt::Write;
 
-use super::{notices::between, tools::replacements};
+use super::tools::replacements;
 use crate::{
     Needs,
     formats::blocks,
     json::Json,
     model::{Edit, Operation, Outcome, Status},
     pipeline::Emitter,
+    text::{by_opening, starts_with_any},
 };
 
 /// Failure, refusal and interruption all set `is_error`; older versions tell them apart only by how the text opens.
@@ -70,7 +71,7 @@ pub(super) fn read(block: Json, entry: Json, account: Json, amend: Amend, out: &
     if let Some(whole) = persisted_output(&outcome.content.text, out) {
         outcome.content.text = whole;
     } else {
-        outcome.is_abridged = ABRIDGED.iter().any(|opening| outcome.content.text.starts_with(opening));
+        outcome.is_abridged = starts_with_any(&outcome.content.text, &ABRIDGED);
     }
     amend(&id.text(), &mut outcome);
     out.result(&id.text(), outcome);
@@ -82,9 +83,7 @@ fn failure(text: &str, entry: Json) -> (Status, Option<i64>) {
     let status = match (&*denial, &*ending) {
         ("interrupted" | "cancelled", _) => Status::Interrupted,
         ("", "") if first_line.contains(" was blocked. For security, Claude Code may only ") => Status::Denied,
-        ("", "") => {
-            OPENINGS.iter().find(|(opening, _)| text.starts_with(opening)).map_or(Status::Error, |found| found.1)
-        }
+        ("", "") => by_opening(text, OPENINGS).unwrap_or(Status::Error),
         ("", "target_unavailable") => Status::Error,
         ("", ending) if ending != "refused" => Status::Interrupted,
         _ => Status::Denied,
@@ -140,7 +139,7 @@ fn unified(patch: Json) -> String {
 
 /// The whole of an output that was moved to the session's `tool-results` folder. Only the file's name is trusted.
 fn persisted_output(preview: &str, out: &Emitter) -> Option<String> {
-    let notice = between(preview.starts_with("<persisted-output>").then_some(preview)?, "persisted-output")?;
+    let (notice, _) = preview.strip_prefix("<persisted-output>")?.split_once("</persisted-output>")?;
     let path = notice.split_once("Full output saved to: ")?.1.lines().next()?;
     let name = path.trim().rsplit(['/', '\\']).next()?;
     let session = out.context().session_id.as_deref()?;

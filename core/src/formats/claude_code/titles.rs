@@ -27,7 +27,8 @@ impl Titles {
             "summary" if self.has_entries => (TitleRank::Summary, entry.get("summary").string()),
             "summary" => {
                 let [leaf, summary] = entry.pick(["leafUuid", "summary"]).map(|value| value.text().into_owned());
-                return drop(self.opening_summaries.insert(leaf, summary));
+                self.opening_summaries.insert(leaf, summary);
+                return;
             }
             _ if uuid.is_empty() => return,
             _ => {

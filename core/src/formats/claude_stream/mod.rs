@@ -75,7 +75,11 @@ impl Dialect for ClaudeStream {
             "result" => self.read_ending(record, &uuid, out),
             "conversation_reset" => self.totals.restart(out),
             // Cursor's stream may not differ from this one until its first call.
-            _ => unsupported::refusal(record).into_iter().for_each(|refusal| out.refuse(refusal)),
+            _ => {
+                if let Some(refusal) = unsupported::refusal(record) {
+                    out.refuse(refusal);
+                }
+            }
         }
     }
 
@@ -140,8 +144,8 @@ impl ClaudeStream {
             response.abandon(&mut self.conversation, out);
         }
         // `--output-format json` prints this record alone.
-        if !std::mem::take(&mut self.has_replied) && reply.has_text() {
-            out.message(Role::Assistant, Identity::PartOf(uuid), || reply.text().into_owned().into());
+        if !std::mem::take(&mut self.has_replied) {
+            out.text(Role::Assistant, Identity::PartOf(uuid), reply);
         }
         denials.items().for_each(|denial| out.revise(&denial.get("tool_use_id").text(), Status::Denied));
         out.settle();

@@ -77,11 +77,8 @@ fn read_prose(mut text: &str, is_thinking: &mut bool, out: &mut Emitter) {
 /// The parameters as an object of strings, except that an MCP call's arguments stay the JSON that they are.
 fn input_json(block: &AssistantBlock) -> String {
     let members = block.params.iter().flat_map(|params| &params.0).map(|&(name, value)| {
-        let is_json = name == "arguments"
-            && value.starts_with('{')
-            && json::is_valid(value)
-            && json::Document::parse(value).is_some();
-        format!("\"{name}\":{}", if is_json { value.to_owned() } else { json::quote(value) })
+        let may_be_json = name == "arguments" && value.starts_with('{');
+        format!("\"{name}\":{}", if may_be_json { json::value_or_string(value) } else { json::quote(value).into() })
     });
     format!("{{{}}}", members.collect::<Vec<_>>().join(","))
 }

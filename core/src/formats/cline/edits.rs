@@ -10,10 +10,11 @@
 //!      >>>>>>> REPLACE
 //! ```
 
-use super::{between, tools};
+use super::tools;
 use crate::{
     json::{Json, with_parsed},
     model::{Edit, Replacement},
+    text::between,
 };
 
 pub(super) fn read(input: Json) -> Vec<Edit> {

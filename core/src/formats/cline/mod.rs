@@ -16,7 +16,6 @@ use crate::{
     json::Json,
     model::Role,
     pipeline::{Emitter, Identity},
-    text::between,
 };
 use turn::Turn;
 

@@ -1,12 +1,13 @@
 //! How a call ended, which the hosts say only in words. A marker counts only where the host writes it, since an output
 //! may quote any of them.
 
-use super::{between, turn::OpenCall};
+use super::turn::OpenCall;
 use crate::{
     Needs,
     json::with_parsed,
     model::{Edit, Operation, Outcome, Status},
     pipeline::Emitter,
+    text::{between, by_opening, first_chars, starts_with_any},
 };
 
 const FAILURE: &str = "The tool execution failed";
@@ -57,23 +58,23 @@ pub(super) fn read(call: &OpenCall, out: &Emitter) -> Outcome {
     Outcome {
         status,
         exit_code,
-        edits: has_edit.then(|| recorded_edit(last)).flatten().into_iter().collect(),
+        edits: if has_edit { Vec::from_iter(recorded_edit(last)) } else { Vec::new() },
         ..Outcome::default()
     }
 }
 
 /// `None` if the text tells of no failure.
 fn status(tool: &str, text: &str) -> Option<Status> {
-    let opening = crate::text::first_chars(text.trim_start_matches("Error: "), 1000);
+    let opening = first_chars(text.trim_start_matches("Error: "), 1000);
     let first_line = opening.lines().next()?;
-    let is_refusal = opening.starts_with("Access to ") || opening.starts_with(FAILURE) || opening.starts_with("<file");
+    let is_refusal = starts_with_any(opening, &["Access to ", FAILURE, "<file"]);
     let is_blocked =
         |line: &str| line.contains(" is blocked by the .") || line.contains("blocked by CLINE_COMMAND_PERMISSIONS");
     if is_refusal && opening.lines().take(3).any(is_blocked) && !has_file_content(text) {
         return Some(Status::Denied);
     }
-    if let Some((_, status)) = OPENINGS.iter().find(|(words, _)| opening.starts_with(words)) {
-        return Some(*status);
+    if let Some(status) = by_opening(opening, OPENINGS) {
+        return Some(status);
     }
     match tool {
         _ if first_line.starts_with("Tool [") && opening.contains("not executed") => Some(Status::Interrupted),
@@ -83,9 +84,9 @@ fn status(tool: &str, text: &str) -> Option<Status> {
         _ if EDITING_TOOLS.contains(&tool) => {
             // When only some blocks apply, the file is saved and the others' errors follow.
             let saved = ["Changes successfully", "The content was", "The user made", "<file_write_result>", "{"];
-            let opens_with = |openings: &[&str]| openings.iter().any(|opening| text.starts_with(opening));
-            let is_failure = text.contains("<error_details>") || opens_with(&["Unable to apply", "Failed to", "Error"]);
-            (is_failure && !opens_with(&saved)).then_some(Status::Error)
+            let is_failure =
+                text.contains("<error_details>") || starts_with_any(text, &["Unable to apply", "Failed to", "Error"]);
+            (is_failure && !starts_with_any(text, &saved)).then_some(Status::Error)
         }
         // An MCP server's own error flag.
         _ => text.starts_with("Error:\n").then_some(Status::Error),
@@ -120,11 +121,10 @@ fn unread_file_status(text: &str) -> Option<Status> {
     } else {
         return None;
     };
-    let says = |openings: [&str; 2]| openings.iter().any(|opening| report.starts_with(opening));
-    if says(["<status>Denied", "Status: Denied"]) {
+    if starts_with_any(report, &["<status>Denied", "Status: Denied"]) {
         Some(Status::Denied)
     } else {
-        says(["<error>", "Error: "]).then_some(Status::Error)
+        starts_with_any(report, &["<error>", "Error: "]).then_some(Status::Error)
     }
 }
 

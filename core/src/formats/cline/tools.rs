@@ -1,10 +1,11 @@
 //! What each tool asks for. A number or a list may come as text, since every value of an XML call is a string.
 
-use super::{between, edits};
+use super::edits;
 use crate::{
     formats::{apply_patch, blocks},
     json::Json,
     model::{Action, Edit, Operation, Todo},
+    text::between,
 };
 
 pub(super) fn action(name: &str, input: Json) -> Action {

@@ -2,12 +2,12 @@
 //! it; a request has the same key either way, so it counts once. The history's own `metrics.tokens` repeat them, less
 //! exactly, and are not used.
 
-use super::between;
 use crate::{
     Needs,
     json::{Json, with_parsed},
     model::Tokens,
     pipeline::Emitter,
+    text::between,
 };
 
 pub(super) fn is_ui_message(record: Json) -> bool {

@@ -2,7 +2,7 @@
 //! in tags, and those count only where the host puts them, never in a tool's output.
 
 use super::{
-    between, outcome, say,
+    outcome, say,
     turn::{Header, OpenCall, Turn},
 };
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
     json::{Json, with_parsed},
     model::{Content, Media, Role, Status},
     pipeline::{Emitter, Identity},
+    text::{between, starts_with_any},
     xml::vocabulary::TOOLS,
 };
 
@@ -99,13 +100,16 @@ impl Reader<'_> {
             && self.turn.answer_header(&header).is_some()
         {
             self.within = if header.body.is_some() { Within::WholeResult } else { Within::Header };
-            return header.body.into_iter().for_each(|body| self.add_output(body));
+            if let Some(body) = header.body {
+                self.add_output(body);
+            }
+            return;
         }
         if let Some(call) = skipped_tool(text).and_then(|name| self.turn.answer_next(Some(name))) {
             self.within = Within::Nothing;
             return call.interrupt(text);
         }
-        let is_host_note = HOST_NOTES.iter().any(|opening| text.starts_with(opening));
+        let is_host_note = starts_with_any(text, HOST_NOTES);
         if self.within == Within::Output && !is_host_note && !text.starts_with("<user_message>") {
             return self.add_output(text);
         }
@@ -195,8 +199,7 @@ fn feedback(call: &OpenCall, output: &str) -> Option<String> {
         return with_parsed(output, |result| result.get("feedback").string()).filter(|words| !words.is_empty());
     }
     let openings = ["The user denied", "The user approved", "The user provided", "Command is still running"];
-    let may_quote =
-        ASKING_TOOLS.contains(&call.name.as_str()) || openings.iter().any(|opening| output.starts_with(opening));
+    let may_quote = ASKING_TOOLS.contains(&call.name.as_str()) || starts_with_any(output, &openings);
     typed(output).filter(|_| may_quote).map(str::to_owned)
 }
 

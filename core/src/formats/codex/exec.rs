@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    messages::read_text,
     tokens::{Meter, tokens},
     work::Work,
 };
@@ -11,7 +10,7 @@ use crate::{
     Map,
     json::Json,
     model::{Outcome, Role, Session, Status},
-    pipeline::Emitter,
+    pipeline::{Emitter, Identity},
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -35,9 +34,9 @@ impl Exec {
             "turn.completed" => out.total("", tokens(record.get("usage"))),
             "turn.failed" => {
                 self.interrupt(out);
-                read_text(Role::System, record.get("error").get("message"), "", out);
+                out.text(Role::System, Identity::Unnamed, record.get("error").get("message"));
             }
-            "error" => read_text(Role::System, record.get("message"), "", out),
+            "error" => out.text(Role::System, Identity::Unnamed, record.get("message")),
             _ => {}
         }
     }
@@ -51,9 +50,9 @@ impl Exec {
                 out.set_session(&event.get("session_id").text());
                 out.set_model(&event.get("model").text());
             }
-            "agent_message" => read_text(Role::Assistant, message, "", out),
-            "agent_reasoning" => read_text(Role::Thinking, text, "", out),
-            "error" => read_text(Role::System, message, "", out),
+            "agent_message" => out.text(Role::Assistant, Identity::Unnamed, message),
+            "agent_reasoning" => out.text(Role::Thinking, Identity::Unnamed, text),
+            "error" => out.text(Role::System, Identity::Unnamed, message),
             "token_count" => meter.read_count(event, "", out),
             _ => {
                 if let Some(work) = Work::of(&kind.replace("_begin", "_end")) {
@@ -69,9 +68,9 @@ impl Exec {
         match (&*kind, Work::of(&kind)) {
             (_, Some(work)) => self.read_work(work, &id.text(), Some(&kind), item, is_complete, out),
             _ if !is_complete => {}
-            ("agent_message" | "assistant_message", _) => read_text(Role::Assistant, text, "", out),
-            ("reasoning", _) => read_text(Role::Thinking, text, "", out),
-            ("error", _) => read_text(Role::System, message, "", out),
+            ("agent_message" | "assistant_message", _) => out.text(Role::Assistant, Identity::Unnamed, text),
+            ("reasoning", _) => out.text(Role::Thinking, Identity::Unnamed, text),
+            ("error", _) => out.text(Role::System, Identity::Unnamed, message),
             _ => {}
         }
     }

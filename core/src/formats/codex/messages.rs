@@ -42,7 +42,7 @@ pub(super) fn read_input(message: Json, thread: &mut Thread, out: &mut Emitter) 
     let (is_from_user, step) = (role.text() == "user", thread.step());
     let mut typed = Vec::new();
     for text in blocks::each(content).map(blocks::text).filter(|text| text.has_text() && !is_image_label(*text)) {
-        if is_from_user && !opens_with(text, INJECTED) {
+        if is_from_user && !blocks::opens_with(text, INJECTED) {
             typed.push(text);
             read_editor_context(text, &step, out);
             continue;
@@ -55,7 +55,7 @@ pub(super) fn read_input(message: Json, thread: &mut Thread, out: &mut Emitter) 
             // Early rollouts name their folder nowhere else.
             out.set_cwd(between(&text.text(), "<cwd>", "</cwd>").unwrap_or_default());
         }
-        read_text(Role::System, text, &step, out);
+        out.text(Role::System, Identity::PartOf(&step), text);
     }
     if is_from_user && (!typed.is_empty() || content.items().any(|block| block.get("image_url").is_string())) {
         thread.count_prompt();
@@ -88,14 +88,7 @@ pub(super) fn read_from_agent(item: Json, thread: &Thread, out: &mut Emitter) {
         if text.starts_with("Message Type: FINAL_ANSWER") {
             out.notice(Notice { task: author.text().into_owned(), is_last: true, ..Notice::default() });
         }
-        read_text(Role::System, text, &thread.step(), out);
-    }
-}
-
-pub(super) fn read_text(role: Role, text: Json, place: &str, out: &mut Emitter) {
-    if text.has_text() {
-        let identity = if place.is_empty() { Identity::Unnamed } else { Identity::PartOf(place) };
-        out.message(role, identity, || text.text().into_owned().into());
+        out.text(Role::System, Identity::PartOf(&thread.step()), text);
     }
 }
 
@@ -103,11 +96,6 @@ pub(super) fn read_text(role: Role, text: Json, place: &str, out: &mut Emitter) 
 pub(super) fn images(content: Json, out: &Emitter) -> Vec<Media> {
     let urls = content.items().filter(|_| out.wants(Needs::MEDIA)).filter_map(|block| block.get("image_url").str());
     urls.map(|url| Media::from_url(&url)).collect()
-}
-
-fn opens_with(text: Json, openings: &[&str]) -> bool {
-    let opening = text.opening(80);
-    openings.iter().any(|known| opening.trim_start().starts_with(known))
 }
 
 fn is_image_label(text: Json) -> bool {
@@ -118,7 +106,7 @@ fn is_image_label(text: Json) -> bool {
 }
 
 fn read_editor_context(text: Json, place: &str, out: &mut Emitter) {
-    if opens_with(text, EDITOR_CONTEXTS)
+    if blocks::opens_with(text, EDITOR_CONTEXTS)
         && let Some((context, _)) = text.text().split_once(REQUEST_HEADING)
     {
         out.message(Role::System, Identity::PartOf(place), || context.trim().to_owned().into());
@@ -131,7 +119,7 @@ fn as_typed(text: Json) -> String {
     if whole.starts_with(SHELL_COMMAND) {
         return format!("!{}", between(&whole, "<command>", "</command>").unwrap_or_default().trim());
     }
-    let request = opens_with(text, EDITOR_CONTEXTS).then(|| whole.split_once(REQUEST_HEADING)).flatten();
+    let request = blocks::opens_with(text, EDITOR_CONTEXTS).then(|| whole.split_once(REQUEST_HEADING)).flatten();
     request.map_or(&*whole, |(_, request)| request.trim()).to_owned()
 }
 

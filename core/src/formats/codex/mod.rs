@@ -20,7 +20,7 @@ use super::{Dialect, Evidence};
 use crate::{
     json::Json,
     model::{Role, Session, Title, TitleRank},
-    pipeline::Emitter,
+    pipeline::{Emitter, Identity},
 };
 use calls::Calls;
 use exec::Exec;
@@ -78,7 +78,7 @@ impl Dialect for Codex {
             "session_meta" => self.read_header(payload, out),
             "turn_context" => self.thread.read_turn(payload, out),
             "token_usage_record" => self.meter.read_record(payload, out),
-            "compacted" => messages::read_text(Role::System, payload.get("message"), &self.thread.step(), out),
+            "compacted" => out.text(Role::System, Identity::PartOf(&self.thread.step()), payload.get("message")),
             "" => self.read_untyped(record, out),
             kind if kind.contains('.') || kind == "error" => self.exec.read(kind, record, out),
             _ if self.has_envelopes => {}
@@ -142,7 +142,7 @@ impl Codex {
             "token_count" => self.meter.read_count(event, self.thread.anchor(), out),
             "task_started" | "turn_started" => self.thread.read_turn(event, out),
             "turn_aborted" => self.calls.interrupt(out),
-            "error" => messages::read_text(Role::System, event.get("message"), &self.thread.step(), out),
+            "error" => out.text(Role::System, Identity::PartOf(&self.thread.step()), event.get("message")),
             "thread_name_updated" => out.session(|| {
                 let text = event.get("thread_name").string().filter(|name| !name.is_empty());
                 Session { title: text.map(|text| Title { rank: TitleRank::Chosen, text }), ..Session::default() }

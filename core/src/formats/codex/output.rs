@@ -7,6 +7,7 @@ use crate::{
     json::{Json, with_parsed},
     model::{Content, Media, Notice, Outcome, Status},
     pipeline::Emitter,
+    text::by_opening,
 };
 
 /// Enough for the longest header.
@@ -180,6 +181,6 @@ fn verdict(line: &str) -> Option<Status> {
     match line {
         "aborted" | "Script terminated" => Some(Status::Interrupted),
         "Script failed" => Some(Status::Error),
-        _ => OPENINGS.iter().find(|(opening, _)| line.starts_with(opening)).map(|found| found.1),
+        _ => by_opening(line, OPENINGS),
     }
 }

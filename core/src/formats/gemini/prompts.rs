@@ -32,11 +32,8 @@ pub(super) fn read(message: Json, id: &str, is_rewrite: bool, out: &mut Emitter)
     let [content, display] = message.pick(["content", "displayContent"]);
     let texts: Vec<_> = blocks::each(content).map(blocks::text).filter(|text| text.has_text()).collect();
     // The model's summary of a compressed history may open with its notes.
-    let is_injected = |text: &Json| {
-        let opening = text.opening(80);
-        INJECTED.iter().any(|injected| opening.trim_start().starts_with(injected))
-            || (is_rewrite && text.raw().contains("state_snapshot>"))
-    };
+    let is_injected =
+        |text: &Json| blocks::opens_with(*text, INJECTED) || (is_rewrite && text.raw().contains("state_snapshot>"));
     let is_tool_answer = blocks::each(content).any(|part| part.get("functionResponse").exists());
     let may_be_typed = out.context().agent_id.is_none() && !is_tool_answer;
     let (typed, injected) =

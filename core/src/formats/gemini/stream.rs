@@ -94,10 +94,7 @@ impl Stream {
     }
 
     fn read_text(&self, role: Role, text: Json, out: &mut Emitter) {
-        if text.has_text() {
-            let identity = self.run.as_deref().map_or(Identity::Unnamed, Identity::PartOf);
-            out.message(role, identity, || text.text().into_owned().into());
-        }
+        out.text(role, self.run.as_deref().map_or(Identity::Unnamed, Identity::PartOf), text);
     }
 
     fn end_reply(&mut self, out: &mut Emitter) {

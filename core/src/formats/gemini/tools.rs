@@ -1,6 +1,7 @@
 //! What each of Gemini CLI's tools asks for.
 
 use crate::{
+    formats::common_tools::todo_status,
     json::Json,
     model::{Action, Edit, Replacement, Todo},
     pipeline::Emitter,
@@ -66,11 +67,5 @@ fn action(name: &str, input: Json) -> Action {
 }
 
 fn todo(item: Json) -> Todo {
-    let [description, status] = item.pick(["description", "status"]).map(Json::text);
-    let status = match &*status {
-        "in_progress" | "completed" => &status,
-        "cancelled" => "deleted",
-        _ => "pending",
-    };
-    Todo { content: description.into_owned(), status: status.to_owned(), ..Todo::default() }
+    Todo { content: item.get("description").text().into_owned(), status: todo_status(item), ..Todo::default() }
 }

@@ -85,7 +85,7 @@ fn read_message(chat: &mut Chat, calls: &mut Calls, message: Json, out: &mut Emi
         "user" if injected.is_true() => chat::say(Role::System, &chat.id(message), content, out),
         "tool" | "function" | "function_call_output" => results::read(message, calls, out),
         // The Responses API lists a call as an item of its own.
-        "function_call" => drop(calls::read(&message.get("call_id").text(), message, chat, out)),
+        "function_call" => _ = calls::read(&message.get("call_id").text(), message, chat, out),
         _ => chat.read_text(message, out),
     }
 }

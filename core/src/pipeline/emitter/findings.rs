@@ -34,6 +34,13 @@ impl Emitter {
         self.add_message(role, identity, self.wants_text(role).then(content));
     }
 
+    /// A message that is one JSON string, unless that is empty.
+    pub fn text(&mut self, role: Role, identity: Identity, text: Json) {
+        if text.has_text() {
+            self.message(role, identity, || text.text().into_owned().into());
+        }
+    }
+
     /// The start of a message that was cut off. It is only an event: an archive would keep it beside the whole one.
     pub fn fragment(&mut self, role: Role, text: &str) {
         let ordinal = self.count(role as usize);

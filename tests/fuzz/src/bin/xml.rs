@@ -4,7 +4,7 @@
 use toolcalls_core::xml::{DisplayChunk, DisplayOptions, MessageBuffer, assistant_blocks, display_chunks};
 
 fn by_character(chunks: Vec<DisplayChunk>) -> Vec<(char, &'static str)> {
-    chunks.iter().flat_map(|chunk| chunk.content.chars().map(|shown| (shown, chunk.content_type.as_str()))).collect()
+    chunks.iter().flat_map(|chunk| chunk.content.chars().map(|shown| (shown, chunk.content_type.name()))).collect()
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -1,4 +1,4 @@
-# Each target installs what it needs beyond Rust, a C linker, make and Node: see .ci/install.
+# Bring Rust, a C linker, make and Node; .ci/install fetches any other tool when a target first asks for it.
 
 SHELL := bash
 NEED := .ci/install

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-SQL = Path(__file__).resolve().parents[2] / "sql"
+ROOT = Path(__file__).resolve().parents[2]
+SQL = ROOT / "sql"
 
 VIEWS = {
     "messages": "SELECT m.*, p.uuid AS under FROM messages m LEFT JOIN prompts p ON p.id = m.prompt_id",

@@ -7,15 +7,20 @@ from pathlib import Path
 
 import apsw
 import pytest
+from archive import ROOT
 from asking import Archive
-
-ROOT = Path(__file__).resolve().parents[2]
 
 
 @pytest.fixture(scope="session")
 def extension():
     """The library's path, as `.load` takes it."""
     return str(Path(os.environ.get("TOOLCALLS_EXTENSION", ROOT / "dist/toolcalls")).resolve())
+
+
+@pytest.fixture
+def library(extension):
+    """The extension's file, suffix included."""
+    return next(path for suffix in ("", ".so", ".dylib") if (path := Path(extension + suffix)).is_file())
 
 
 @pytest.fixture

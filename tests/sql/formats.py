@@ -1,6 +1,7 @@
 """Queries that the tests of several formats ask."""
 
 import csv
+import json
 from pathlib import Path
 
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures/formats"
@@ -11,6 +12,8 @@ def fixture(name):
 
 
 def rows(db, columns, transcript, table="tool_calls"):
+    """A transcript given as a list or a dict is passed as JSON."""
+    transcript = json.dumps(transcript) if isinstance(transcript, list | dict) else transcript
     return db.execute(f"SELECT {columns} FROM {table}(?) ORDER BY seq", (transcript,)).fetchall()
 
 

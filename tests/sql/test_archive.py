@@ -8,10 +8,8 @@ import subprocess
 
 import apsw
 import pytest
-from archive import SQL, assert_same, contents, create, ingest, run
+from archive import ROOT, SQL, assert_same, contents, create, ingest, run
 from claude import call, call_id, lines, notification, prompt, reply, result, subagent, write
-
-ROOT = SQL.parent
 
 # An application's two queries, as it would write them against its own tables.
 SESSION_LIST = """

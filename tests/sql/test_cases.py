@@ -1,4 +1,4 @@
-"""Small inputs of kinds that broke other tools, each with a query and its right rows."""
+"""Runs the query of each case in fixtures/cases, and compares the rows with those recorded beside it."""
 
 import json
 from pathlib import Path

@@ -1,24 +1,14 @@
 """Lists of messages and events: the formats `anthropic`, `openai` and `events`, and `event_stats`."""
 
 import json
-from pathlib import Path
 
 import apsw
 import pytest
 from archive import assert_same, contents, create, ingest
+from formats import FIXTURES, fixture, rows
 
-FIXTURES = Path(__file__).resolve().parents[1] / "fixtures/formats"
 NAMES = sorted(path.name for path in FIXTURES.iterdir() if path.name.startswith(("anthropic", "openai", "events")))
 PROMPT = {"role": "user", "content": "go"}
-
-
-def fixture(name):
-    return (FIXTURES / name).read_text()
-
-
-def rows(db, columns, transcript, table="tool_calls"):
-    transcript = transcript if isinstance(transcript, str) else json.dumps(transcript)
-    return db.execute(f"SELECT {columns} FROM {table}(?) ORDER BY seq", (transcript,)).fetchall()
 
 
 def calls(*ids, name="ls", arguments="{}"):

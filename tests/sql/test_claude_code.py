@@ -2,12 +2,12 @@
 
 import csv
 import json
-from pathlib import Path
 
 import pytest
 from claude import call, call_id, entry, lines, notification, prompt, reply, result
+from formats import FIXTURES
 
-SAMPLE = (Path(__file__).parents[1] / "fixtures/formats/claude-code-subagents.jsonl").read_bytes()
+SAMPLE = (FIXTURES / "claude-code-subagents.jsonl").read_bytes()
 
 
 @pytest.fixture

@@ -2,20 +2,15 @@
 
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 from archive import assert_same, contents, create, ingest
 from claude import lines
+from formats import fixture, rows
 
-FIXTURES = Path(__file__).resolve().parents[1] / "fixtures/formats"
-RUN = (FIXTURES / "claude-stream-run.jsonl").read_text()
-DELTAS = (FIXTURES / "claude-stream-deltas.jsonl").read_text()
+RUN = fixture("claude-stream-run.jsonl")
+DELTAS = fixture("claude-stream-deltas.jsonl")
 SUMS = "sum(input_tokens), sum(output_tokens), sum(cache_read_tokens), sum(cache_write_tokens)"
-
-
-def rows(db, columns, transcript, table="tool_calls"):
-    return db.execute(f"SELECT {columns} FROM {table}(?) ORDER BY seq", (transcript,)).fetchall()
 
 
 def output_tokens(db, transcript):

@@ -1,11 +1,10 @@
 """The `cline` format: Cline, Roo Code and Kilo Code."""
 
 import json
-from pathlib import Path
 
 import pytest
+from formats import FIXTURES, rows
 
-FIXTURES = Path(__file__).resolve().parents[1] / "fixtures/formats"
 ENVIRONMENT = "<environment_details>\n</environment_details>"
 IMAGE = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": "AAAA"}}
 HISTORY = "api_conversation_history.json"
@@ -29,10 +28,6 @@ def call(tool, **params):
 
 def task(*messages):
     return json.dumps([user("<task>\ngo\n</task>"), *messages])
-
-
-def rows(db, columns, transcript, table="tool_calls"):
-    return db.execute(f"SELECT {columns} FROM {table}(?) ORDER BY seq", (transcript,)).fetchall()
 
 
 def typed(db, transcript):

@@ -5,12 +5,11 @@ import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import apsw
 import pytest
+from archive import ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # A block of SQL, and the table right after it, which is its result.
@@ -18,12 +17,11 @@ EXAMPLE = re.compile(r"^```sql\n(.*?)^```\n(?:\n((?:\|.*?\n)+))?", re.MULTILINE 
 
 
 @pytest.fixture
-def home(tmp_path, extension):
+def home(tmp_path, library):
     """A folder that is both the user's home, with sessions in it, and a copy of the checkout."""
     shutil.copytree(ROOT / "demo/transcripts", tmp_path / ".claude/projects")
     for name in ["sql", "demo"]:
         (tmp_path / name).symlink_to(ROOT / name)
-    library = next(path for path in map(Path, [extension, f"{extension}.so", f"{extension}.dylib"]) if path.is_file())
     (tmp_path / "dist").mkdir()
     (tmp_path / f"dist/toolcalls{library.suffix}").symlink_to(library)
     return tmp_path

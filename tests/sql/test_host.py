@@ -254,12 +254,6 @@ def test_an_error_repeats_an_odd_path(db, path, shown):
         db.execute("SELECT * FROM read_tool_calls(?)", [path]).fetchall()
 
 
-@pytest.fixture
-def library(extension):
-    """The extension's file, suffix included."""
-    return next(path for suffix in ("", ".so", ".dylib") if (path := Path(extension + suffix)).is_file())
-
-
 def test_a_second_sqlite_in_the_process_needs_its_own_copy(library, tmp_path):
     code = """
 import apsw, sqlite3, sys

@@ -2,15 +2,14 @@
 //!
 //! ```text
 //! *** Begin Patch
-//! *** Add File: new.txt
-//! +every line has a plus
-//! *** Delete File: gone.txt
-//! *** Update File: a.rs
-//! *** Move to: b.rs
-//! @@ fn main
-//!  kept
-//! -old
-//! +new
+//! *** Update File: cart.py
+//! *** Move to: basket.py
+//! @@ def total
+//! -    return 0
+//! +    return sum(prices)
+//! *** Add File: NOTES
+//! +Totals add up now.
+//! *** Delete File: draft.py
 //! *** End Patch
 //! ```
 

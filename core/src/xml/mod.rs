@@ -6,9 +6,9 @@
 //! ```
 //! use toolcalls_core::xml::assistant_blocks;
 //!
-//! let blocks = assistant_blocks("Checking.\n<read_file>\n<path>a.rs</path>\n</read_file>");
-//! assert_eq!(blocks[1].name, Some("read_file"));
-//! assert_eq!(blocks[1].param("path"), Some("a.rs"));
+//! let blocks = assistant_blocks("First the tests. <execute_command><command>make</command></execute_command>");
+//! assert_eq!(blocks[1].name, Some("execute_command"));
+//! assert_eq!(blocks[1].param("command"), Some("make"));
 //! ```
 
 mod blocks;

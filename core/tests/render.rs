@@ -147,7 +147,8 @@ fn every_call_is_drawn_once_whatever_its_parents() {
 #[test]
 fn deep_nesting_needs_no_stack() {
     let body = quote(&(">".repeat(20_000) + &"[*a".repeat(5000)));
-    let input = "[".repeat(400) + &"]".repeat(400);
+    let depth = toolcalls_core::json::MAX_DEPTH - 10;
+    let input = "[".repeat(depth) + &"]".repeat(depth);
     let rows = format!(r#"[{{"body":{body}}},{{"name":"T","input":{{"a":{input}}}}}]"#);
     assert!(render::page(&rows, &Options::default()).unwrap().ends_with("</html>\n"));
 }

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, fmt};
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use serde::{Deserializer, de::Visitor};
 
 pub(super) struct Unescaped {
@@ -12,26 +13,45 @@ pub(super) struct Unescaped {
 /// Decodes a quoted string. One with an escape that JSON does not know is kept as written.
 pub(super) fn unescape(quoted: &str) -> Unescaped {
     let literal = &quoted[1..quoted.len() - 1];
-    let text = with_common_escapes(literal).map(|text| Unescaped { text, repaired: false });
+    let text = dispatch!(Level::new(), simd => with_common_escapes(simd, literal));
+    let text = text.map(|text| Unescaped { text, repaired: false });
     text.or_else(|| decode(quoted)).unwrap_or_else(|| Unescaped { text: literal.to_owned(), repaired: true })
 }
 
 /// Tool output is mostly text with an escape at each line's end. This copies it once, where serde_json would twice.
-fn with_common_escapes(literal: &str) -> Option<String> {
-    let (mut text, mut from) = (String::with_capacity(literal.len()), 0);
-    for at in memchr::memchr_iter(b'\\', literal.as_bytes()) {
-        let Some(plain) = literal.get(from..at) else { continue };
-        text.push_str(plain);
-        text.push(match literal.as_bytes().get(at + 1)? {
-            b'n' => '\n',
-            b't' => '\t',
-            b'"' => '"',
-            b'\\' => '\\',
-            _ => return None,
-        });
-        from = at + 2;
+#[inline(always)]
+fn with_common_escapes<S: Simd>(simd: S, literal: &str) -> Option<String> {
+    const BLOCK: usize = 64;
+    let (mut text, mut rest) = (String::with_capacity(literal.len()), literal);
+    while !rest.is_empty() {
+        // A block of fixed size is searched and copied in a few instructions, even if only its start is kept.
+        let plain = if let Some(block) = rest.get(..BLOCK) {
+            let plain = u8x64::from_slice(simd, block.as_bytes()).simd_eq(b'\\').to_bitmask().trailing_zeros() as usize;
+            text.push_str(block);
+            text.truncate(text.len() - BLOCK + plain);
+            plain
+        } else {
+            let near = &rest[..rest.ceil_char_boundary(BLOCK)];
+            let plain = near.bytes().position(|byte| byte == b'\\').unwrap_or(near.len());
+            text.push_str(&near[..plain]);
+            plain
+        };
+        rest = &rest[plain..];
+        if let [b'\\', escape, ..] = rest.as_bytes() {
+            text.push(match escape {
+                b'n' => '\n',
+                b'r' => '\r',
+                b't' => '\t',
+                b'"' => '"',
+                b'\\' => '\\',
+                _ => return None,
+            });
+            rest = &rest[2..];
+        } else if rest == "\\" {
+            return None;
+        }
     }
-    Some(text + &literal[from..])
+    Some(text)
 }
 
 /// At least the first `len` bytes of what the unquoted `literal` says, if it is that long.

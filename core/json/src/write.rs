@@ -1,7 +1,8 @@
 //! Turns a view back into JSON text that is always valid.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::LazyLock};
 
+use memchr::memmem::Finder;
 use serde::{Serialize, de::IgnoredAny};
 
 use super::{Document, Json, strings::unescape};
@@ -83,7 +84,9 @@ impl<'a> Json<'a> {
     }
 
     fn has_lone_surrogate(self) -> bool {
-        if !self.raw.contains(r"\ud") && !self.raw.contains(r"\uD") {
+        static UNICODE_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r"\u"));
+        let bytes = self.raw.as_bytes();
+        if !UNICODE_ESCAPE.find_iter(bytes).any(|at| matches!(bytes.get(at + 2), Some(b'd' | b'D'))) {
             return false;
         }
         if self.is_string() { unescape(self.raw).repaired } else { self.children(true).any(Self::has_lone_surrogate) }

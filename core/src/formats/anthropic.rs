@@ -42,7 +42,7 @@ fn read_message(chat: &mut Chat, message: Json, out: &mut Emitter) {
         _ => chat.read_text(message, out),
     }
     if usage.is_object() {
-        blocks::tell_usage(&response.text(), || blocks::tokens(usage), out);
+        blocks::tell_usage(&response.text(), || Some(blocks::tokens(usage)), out);
     }
     if content.items().any(is_foreign_call) {
         out.unexpected("a tool call in the spelling of another API");

@@ -76,7 +76,7 @@ pub(super) fn result_text(content: Json) -> String {
     texts.fold(first, |all, text| all + "\n" + &text)
 }
 
-pub(super) fn tell_usage(response: &str, tokens: impl FnOnce() -> Tokens, out: &mut Emitter) {
+pub(super) fn tell_usage(response: &str, tokens: impl FnOnce() -> Option<Tokens>, out: &mut Emitter) {
     // Claude's own statistics take the API's ids as unique across files; a proxy's `msg_1` is not.
     let is_api_id = response.strip_prefix("msg_").is_some_and(|rest| rest.parse::<u32>().is_err());
     out.usage_with_scope(response, is_api_id || is_global(response), tokens);

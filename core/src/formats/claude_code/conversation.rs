@@ -91,11 +91,13 @@ impl Conversation {
         if usage.is_object() && model != SYNTHETIC {
             // An unmetered entry is a local copy, unless it is what is left of a response that was cut.
             let cut = response.strip_prefix("msg_cut_");
-            if cut.is_some() || !turn.entry.get("isUnmetered").is_true() {
+            let tokens = || {
+                let is_metered = cut.is_some() || !turn.entry.get("isUnmetered").is_true();
                 let paused = paused.items().map(|response| blocks::tokens(response.get("usage")));
                 let add = |sum: Tokens, tokens| sum.zip(tokens, i64::saturating_add);
-                blocks::tell_usage(cut.unwrap_or(response), || paused.fold(blocks::tokens(usage), add), out);
-            }
+                is_metered.then(|| paused.fold(blocks::tokens(usage), add))
+            };
+            blocks::tell_usage(cut.unwrap_or(response), tokens, out);
         }
     }
 

@@ -97,7 +97,7 @@ impl Response {
     fn read_usage(&self, usage: Json, out: &mut Emitter) {
         if usage.is_object() && !self.id.is_empty() {
             out.set_model(&self.model);
-            blocks::tell_usage(&self.id, || blocks::tokens(usage), out);
+            blocks::tell_usage(&self.id, || Some(blocks::tokens(usage)), out);
         }
     }
 }

@@ -81,20 +81,21 @@ impl Emitter {
 
     /// The tokens of one response by the current model. Sightings with the same id are merged.
     pub fn usage(&mut self, response_id: &str, tokens: impl FnOnce() -> Tokens) {
-        self.usage_with_scope(response_id, is_global(response_id), tokens);
+        self.usage_with_scope(response_id, is_global(response_id), || Some(tokens()));
     }
 
     /// [`Emitter::usage`], for a format that knows better than an id's looks whether it is unique across sessions.
-    pub fn usage_with_scope(&mut self, response_id: &str, is_global: bool, tokens: impl FnOnce() -> Tokens) {
+    /// `tokens` gives `None` for a response that does not count.
+    pub fn usage_with_scope(&mut self, response_id: &str, is_global: bool, tokens: impl FnOnce() -> Option<Tokens>) {
         let ordinal = self.count(Role::ALL.len());
-        if self.wants(Needs::USAGE) {
+        if let Some(tokens) = self.wants(Needs::USAGE).then(tokens).flatten() {
             let key = match response_id {
                 "" => self.local_key(ordinal, &["usage"]),
                 id if is_global => id.to_owned(),
                 id => self.scoped_key(&["usage", id]),
             };
             let model = self.context().model.as_deref().map(str::to_owned);
-            self.add(Finding::Usage(Usage { key, model, tokens: tokens(), is_total: false }));
+            self.add(Finding::Usage(Usage { key, model, tokens, is_total: false }));
         }
     }
 

@@ -66,6 +66,8 @@ export class App implements Listener {
     }
     const { source, sidebar } = this.#opened;
     const { sessions } = source;
+    // Until one is chosen, the first session that was read stands in for the latest, or for good once it is scrolled.
+    if (source.progress === null && scrollY === 0) this.#opened.firstSession = undefined;
     this.#opened.firstSession ??= sessions[0]?.session_id;
     const id = this.#route.tab === "problems" ? null : (this.#route.session ?? this.#opened.firstSession);
     const session = sessions.find(({ session_id }) => session_id === id);

@@ -22,7 +22,8 @@ export interface Report {
   progress: number | null;
 }
 
-const CHUNK_BYTES = 1 << 20;
+/** The first chunk is small, so that its rows are on the screen soon. Each next one is twice as large. */
+const CHUNK_BYTES = { first: 1 << 17, most: 1 << 20 };
 
 const TABLES = {
   transcript_messages: true,
@@ -45,12 +46,12 @@ async function read({ wasm, transcripts, all }: Job): Promise<void> {
     const file = files.get(path);
     return file && new FileReaderSync().readAsArrayBuffer(file);
   };
-  let [readBytes, reportedBytes] = [0, 0];
+  let [readBytes, reportedBytes, chunkBytes] = [0, 0, CHUNK_BYTES.first];
   let batches: Batch<typeof TABLES>[] = [];
   const unreadable: Problem[] = [];
   const report = (progress: number | null) => {
     postMessage(toReport(batches, unreadable.splice(0), progress));
-    [batches, reportedBytes] = [[], readBytes];
+    [batches, reportedBytes, chunkBytes] = [[], readBytes, Math.min(chunkBytes * 2, CHUNK_BYTES.most)];
   };
 
   for (const [index, { path, file }] of transcripts.entries()) {
@@ -59,11 +60,12 @@ async function read({ wasm, transcripts, all }: Job): Promise<void> {
     const sink = path.endsWith(".zst") ? new Decompress(parser.push) : parser;
     try {
       if (!file) throw new Error("the browser could not open it");
-      for (let start = 0; start < file.size; start += CHUNK_BYTES) {
-        const bytes = new Uint8Array(await file.slice(start, start + CHUNK_BYTES).arrayBuffer());
-        sink.push(bytes, start + CHUNK_BYTES >= file.size);
+      for (let start = 0; start < file.size; ) {
+        const bytes = new Uint8Array(await file.slice(start, start + chunkBytes).arrayBuffer());
+        start += chunkBytes;
+        sink.push(bytes, start >= file.size);
         readBytes += bytes.length;
-        if (readBytes - reportedBytes >= CHUNK_BYTES) report(readBytes / totalBytes);
+        if (readBytes - reportedBytes >= chunkBytes) report(readBytes / totalBytes);
       }
     } catch (error) {
       unreadable.push({ source: path, line: null, kind: "unreadable", message: (error as Error).message });

@@ -78,6 +78,12 @@ def test_every_frame_of_a_zst_file_is_read(capped):
     assert capped([zstd_frame(OPENING, 9), zstd_frame(CLOSING)], BOTH, "t.jsonl.zst")[0] == ["first", "last"]
 
 
+def test_a_skippable_zst_frame_is_passed_over(capped):
+    skippable = b"\x50\x2a\x4d\x18\x04\x00\x00\x00note"
+    frames = [skippable, zstd_frame(OPENING), skippable, zstd_frame(CLOSING), skippable]
+    assert capped(frames, BOTH, "t.jsonl.zst")[0] == ["first", "last"]
+
+
 def test_a_zst_bomb_is_refused(capped):
     sql = "SELECT message FROM read_transcript_problems(json_array(:path))"
     (message,), peak = capped([zstd_frame(OPENING, *[1 << 17] * 100_000)], sql, "t.jsonl.zst")

@@ -6,8 +6,11 @@ mod listing;
 mod mark;
 mod neighbours;
 mod ordered;
+#[cfg(unix)]
+mod pipe;
 mod scan;
 mod source;
+mod zstd;
 
 pub use ingest::{Ingested, read_changed};
 pub use listing::{Entry, list};

@@ -276,3 +276,9 @@ def test_corpus_tokens_equal_the_last_running_total(db, corpus):
             assert (fresh + cached, output) == (inputs[-1], totals[-1]["output_tokens"]), path
             compared += 1
     assert compared > 50
+
+
+def test_a_script_is_summed_up_by_what_it_runs(db):
+    sql = "SELECT summary FROM tool_calls(?) WHERE name = 'exec' ORDER BY seq"
+    summaries = db.execute(sql, [fixture("codex-code-mode.jsonl")]).get
+    assert summaries[:3] == ['grep "x" cart.py and 1 more', "make test", "apply_patch"]

@@ -1,13 +1,27 @@
 //! What each of Codex's tools asks for.
 
+use super::script::Script;
 use crate::{
     formats::{
         apply_patch,
         command::{run_script, shell, wrapped_script},
     },
-    json::Json,
+    json::{Json, with_parsed},
     model::{Action, Todo},
 };
+
+/// What a script does, which its first line rarely shows: its first literal step, else the first tool that it calls.
+fn script_summary(source: Json) -> String {
+    let steps = Script::read(source).steps;
+    let first = steps.first().and_then(|(name, input)| with_parsed(input, |input| action(name, "", input).summary(None)));
+    let source = source.text();
+    let tool = source.split_once("tools.").and_then(|(_, rest)| Some(rest.split_once('(')?.0));
+    match first {
+        Some(first) if steps.len() > 1 => format!("{first} and {} more", steps.len() - 1),
+        Some(first) => first,
+        None => tool.unwrap_or(&source).to_owned(),
+    }
+}
 
 /// `input` holds a function's arguments, or is a custom tool's text.
 pub(super) fn action(name: &str, namespace: &str, input: Json) -> Action {
@@ -24,6 +38,7 @@ pub(super) fn action(name: &str, namespace: &str, input: Json) -> Action {
             let [text, patch] = input.pick(["input", "patch"]);
             Action::Edit(apply_patch::edits(&text.or(patch).or(input).text()))
         }
+        "exec" if input.is_string() => Action::Other(script_summary(input)),
         "write_stdin" if text("chars").trim().is_empty() => {
             Action::Other(format!("session {}", id_text(input.get("session_id"))))
         }

@@ -6,6 +6,7 @@
 
 PRAGMA temp.page_size = 65536;
 DROP TABLE IF EXISTS temp.toolcalls_staged;
+DROP VIEW IF EXISTS temp.toolcalls_read_whole;
 DROP VIEW IF EXISTS temp.toolcalls_step;
 CREATE TEMP VIEW toolcalls_step (step, version) AS SELECT NULL, NULL;
 
@@ -27,6 +28,9 @@ INSERT INTO toolcalls_staged
 SELECT * FROM read_archive_rows(
   (SELECT json_group_array(path) FROM sources),
   (SELECT json_group_array(json_array(path, stamp, checkpoint)) FROM ingested_files));
+
+-- A file that was read from its start replaces its own rows, wherever in it they now stand.
+CREATE TEMP VIEW toolcalls_read_whole AS SELECT source FROM toolcalls_staged WHERE row_type = 'file' AND NOT was_resumed;
 
 CREATE TEMP TRIGGER toolcalls_store INSTEAD OF INSERT ON toolcalls_step WHEN NEW.step = 'store'
 BEGIN
@@ -77,7 +81,8 @@ BEGIN
     parent_tool_use_id = ifnull(excluded.parent_tool_use_id, parent_tool_use_id), source = excluded.source,
     seq = excluded.seq, completeness = excluded.completeness, body = excluded.body, tools = excluded.tools,
     media = ifnull(excluded.media, media)
-  WHERE (excluded.completeness, source, seq) >= (completeness, excluded.source, excluded.seq);
+  WHERE (excluded.completeness, source, seq) >= (completeness, excluded.source, excluded.seq)
+    OR (excluded.completeness, excluded.source) = (completeness, source) AND source IN toolcalls_read_whole;
 
   -- A prompt follows the copy of its message that was kept.
   UPDATE prompts SET (session_id, created_at, prompt) = (m.session_id, m.created_at, m.body)
@@ -106,7 +111,8 @@ BEGIN
     model = excluded.model, cwd = excluded.cwd, completeness = excluded.completeness, summary = excluded.summary,
     file_path = excluded.file_path, command = excluded.command, input = excluded.input, diff = excluded.diff,
     output = excluded.output, media = ifnull(excluded.media, media)
-  WHERE (excluded.completeness, source, seq) >= (completeness, excluded.source, excluded.seq);
+  WHERE (excluded.completeness, source, seq) >= (completeness, excluded.source, excluded.seq)
+    OR (excluded.completeness, excluded.source) = (completeness, source) AND source IN toolcalls_read_whole;
 
   INSERT INTO changes (
     key, call_key, source, line, seq, format, session_id, agent_id, tool_use_id, file_path, moved_to, cwd, operation,
@@ -125,7 +131,8 @@ BEGIN
     lines_added = excluded.lines_added, lines_removed = excluded.lines_removed, created_at = excluded.created_at,
     completeness = excluded.completeness, new_head = excluded.new_head, new_tail = excluded.new_tail,
     new_middle = excluded.new_middle, diff = excluded.diff, old_content = excluded.old_content
-  WHERE (excluded.completeness, source, seq) >= (completeness, excluded.source, excluded.seq);
+  WHERE (excluded.completeness, source, seq) >= (completeness, excluded.source, excluded.seq)
+    OR (excluded.completeness, excluded.source) = (completeness, source) AND source IN toolcalls_read_whole;
 
   -- A response's counters only grow.
   INSERT INTO usage
@@ -210,11 +217,13 @@ BEGIN
   -- A file's problems are those of its latest reading. What could not be read has been tried again.
   DELETE FROM ingest_problems
   WHERE kind = 'unreadable'
-    OR source IN (SELECT source FROM toolcalls_staged WHERE row_type = 'file' AND NOT was_resumed)
+    OR source IN toolcalls_read_whole
     OR kind = 'unfinished_record' AND source IN (SELECT source FROM toolcalls_staged WHERE row_type = 'file');
 
+  -- A result without a call is left out: its call may be in the part of the file that an earlier run read.
   INSERT INTO ingest_problems (source, line, kind, message)
-  SELECT source, line, kind, message FROM toolcalls_staged WHERE row_type = 'problem' AND kind <> 'orphan_result';
+  SELECT source, line, kind, message FROM toolcalls_staged WHERE row_type = 'problem' AND kind <> 'orphan_result'
+  ON CONFLICT DO NOTHING;
 
   INSERT INTO ingested_files
   SELECT source, stamp, checkpoint FROM toolcalls_staged WHERE row_type = 'file' AND stamp IS NOT NULL
@@ -223,6 +232,7 @@ END;
 INSERT INTO toolcalls_step SELECT 'store', max(version) FROM toolcalls_archive;
 
 DROP VIEW temp.toolcalls_step;
+DROP VIEW temp.toolcalls_read_whole;
 DROP TABLE temp.toolcalls_staged;
 
 SELECT source AS unreadable, message FROM ingest_problems WHERE kind = 'unreadable';

@@ -47,7 +47,7 @@ CREATE TABLE IF NOT EXISTS ingest_problems (
   kind TEXT NOT NULL,
   message TEXT NOT NULL
 );
-CREATE INDEX IF NOT EXISTS ingest_problems_by_source ON ingest_problems (source);
+CREATE UNIQUE INDEX IF NOT EXISTS ingest_problems_by_source ON ingest_problems (source, line, kind);
 
 CREATE TABLE IF NOT EXISTS projects (
   id INTEGER CONSTRAINT toolcalls PRIMARY KEY,

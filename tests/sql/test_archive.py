@@ -146,6 +146,13 @@ def test_a_file_rewritten_to_the_same_size_and_time_is_noticed(db, tmp_path, pad
     assert ingest(db).execute("SELECT output FROM calls").get == "new"
 
 
+def test_rows_follow_their_records_to_a_later_place(connect, tmp_path):
+    path, records = tmp_path / "s.jsonl", [prompt("go"), call(1), result(1)]
+    db = ingest(create(connect(), write(path, *records)))
+    write(path, reply("put in front"), *records, *records)
+    assert_same(contents(ingest(db)), contents(ingest(create(connect(), path))))
+
+
 def test_what_is_known_is_never_replaced_by_less(db, tmp_path):
     path = tmp_path / "s1.jsonl"
     moved = result(1, "<persisted-output>\nFull output saved to: /x/b1.txt\n</persisted-output>")

@@ -47,7 +47,7 @@ impl Assembler {
         let patience_from = if self.is_eager { u64::MAX } else { place.offset.saturating_sub(PATIENCE) };
         match finding {
             Finding::Message(message) if self.needs.contains(Needs::MESSAGES) && message.role != Role::System => {
-                self.pairing.add_row(Row { place, data: Data::Message(message) });
+                self.pairing.add_message(place, message);
             }
             Finding::Message(_) | Finding::Fragment(_) => {}
             Finding::Call(call) => self.pairing.add_call(place, call),

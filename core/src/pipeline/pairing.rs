@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::identity::Seen;
 use crate::{
     Map,
-    model::{Action, Call, Data, Notice, Outcome, Place, Progress, Row, Status, Time},
+    model::{Action, Call, Data, Message, Notice, Outcome, Place, Progress, Row, Status, Time},
     order::sorted_by_key,
 };
 
@@ -32,7 +32,7 @@ pub(super) struct Pairing {
     early_notices: Map<String, (Option<Time>, Notice)>,
     /// Times that only stand in for missing ones give no duration.
     pub stand_in_time: Option<Time>,
-    /// The key and the id of every call so far.
+    /// The key of every message and call so far, and every call's id.
     #[serde(skip)]
     known: Seen,
 }
@@ -45,9 +45,10 @@ impl Pairing {
         }
     }
 
-    /// Adds a row that is complete.
-    pub fn add_row(&mut self, row: Row) {
-        self.queue.push_back(row);
+    pub fn add_message(&mut self, place: Place, message: Message) {
+        if self.known.insert(&message.uuid) {
+            self.queue.push_back(Row { place, data: Data::Message(message) });
+        }
     }
 
     pub fn add_call(&mut self, place: Place, call: Arc<Call>) {

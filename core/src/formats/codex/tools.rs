@@ -13,7 +13,8 @@ use crate::{
 /// What a script does, which its first line rarely shows: its first literal step, else the first tool that it calls.
 fn script_summary(source: Json) -> String {
     let steps = Script::read(source).steps;
-    let first = steps.first().and_then(|(name, input)| with_parsed(input, |input| action(name, "", input).summary(None)));
+    let first =
+        steps.first().and_then(|(name, input)| with_parsed(input, |input| action(name, "", input).summary(None)));
     let source = source.text();
     let tool = source.split_once("tools.").and_then(|(_, rest)| Some(rest.split_once('(')?.0));
     match first {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::{
-    json::{Json, quote, with_parsed},
+    json::{Json, quote, serialize_long, with_parsed},
     model::{Action, Basis, Call, Context, Kind, Status, Todo},
     text::{first_chars, last_chars},
 };
@@ -50,6 +50,7 @@ pub enum Shape<'a> {
     },
     Edit {
         input: EditInput<'a>,
+        #[serde(serialize_with = "serialize_long")]
         diff: Cow<'a, str>,
         lines_added: usize,
         lines_removed: usize,
@@ -58,6 +59,7 @@ pub enum Shape<'a> {
     },
     Write {
         input: WriteInput<'a>,
+        #[serde(serialize_with = "serialize_long")]
         content: Cow<'a, str>,
         content_truncated: bool,
     },
@@ -78,6 +80,7 @@ pub enum Shape<'a> {
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields, rename = "ToolOutput"))]
 pub struct Output<'a> {
+    #[serde(serialize_with = "serialize_long")]
     output: Cow<'a, str>,
     output_truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]

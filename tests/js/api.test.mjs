@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
 import * as toolcalls from "toolcalls";
+import { shellCommands } from "toolcalls/shell";
 import { call, chunks, node, result, SAMPLE } from "./support.mjs";
 
 const { MessageBuffer, TranscriptReader, TranscriptStream, toolCalls, unifiedDiff } = toolcalls;
@@ -126,6 +127,16 @@ test("a side file is only asked for beside its transcript", () => {
     reader.push(call(id, "Bash", { command: "ls" }) + result(id, notice));
   }
   assert.deepEqual(new Set(asked), new Set(["logs/s/tool-results/a.txt"]));
+});
+
+test("deep nesting does not overflow the WebAssembly stack", () => {
+  for (const depth of [20, 100, 490, 100_000]) {
+    const nested = `${"[".repeat(depth)}"\\ud83d"${"]".repeat(depth)}`;
+    const rows = toolCalls(ls + call("deep", "mcp__a__b", { value: "#" }).replace('"#"', nested), { max_content: 1 });
+    assert.equal(rows.length, depth < 500 ? 2 : 1);
+    assert.match(toolcalls.renderTranscript([...rows, { body: `${"> - ".repeat(depth)}end` }], { redact: true }), /end/);
+    assert.ok(shellCommands(`${"echo $(".repeat(depth)}ls${")".repeat(depth)}`).length > 0);
+  }
 });
 
 const IN_32_MB = { flags: ["--wasm-max-mem-pages=512", "--expose-gc"] };

@@ -24,7 +24,7 @@ use std::{borrow::Cow, ops::Range};
 
 pub use outline::MAX_DEPTH;
 pub use outline::{Extent, Mark, Outline};
-pub use write::{is_valid, push_ascii, quote, value_or_string, write};
+pub use write::{is_valid, push_ascii, quote, serialize_long, value_or_string, write};
 
 /// JSON text with its outline.
 pub struct Document<'a> {

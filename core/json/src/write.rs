@@ -3,7 +3,8 @@
 use std::{borrow::Cow, sync::LazyLock};
 
 use memchr::memmem::Finder;
-use serde::{Serialize, de::IgnoredAny};
+use serde::{Serialize, Serializer, de::IgnoredAny};
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Document, Json, strings::unescape};
 
@@ -15,6 +16,16 @@ pub fn quote(text: &str) -> String {
 /// `value` as JSON. Its maps must have strings as keys.
 pub fn write<T: Serialize + ?Sized>(value: &T) -> String {
     serde_json::to_string(value).unwrap_or_default()
+}
+
+/// For `serialize_with` on a field that may be long, so that it is escaped by this crate's code.
+pub fn serialize_long<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    quote_raw(text).serialize(serializer)
+}
+
+#[inline(never)]
+fn quote_raw(text: &str) -> Box<RawValue> {
+    to_raw_value(text).unwrap_or_default()
 }
 
 /// Appends `json` with an escape for each character beyond ASCII. JavaScript engines decode that several times faster.

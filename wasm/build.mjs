@@ -32,7 +32,13 @@ function buildModule(crate, name) {
   run("wasm-bindgen", "--target", "no-modules", "--out-dir", built, "--out-name", name, compiled);
   const optimised = `${built}/${name}.wasm`;
   // Functions that stand apart, next to their relatives, compress best. The second run drops their names.
-  const passes = ["-Oz", "--skip-pass=merge-similar-functions", "--one-caller-inline-max-function-size=0", "--debuginfo", "--reorder-functions-by-name"];
+  const passes = [
+    "-Oz",
+    "--skip-pass=merge-similar-functions",
+    "--one-caller-inline-max-function-size=0",
+    "--debuginfo",
+    "--reorder-functions-by-name",
+  ];
   run(WASM_OPT, ...passes, `${built}/${name}_bg.wasm`, "-o", optimised);
   run(WASM_OPT, "--strip-producers", "--strip-target-features", optimised, "-o", optimised);
 

@@ -59,7 +59,10 @@ function raceDiffs(files) {
   const drawOurs = () => diffs.map((diff) => renderDiff(diff));
   const drawPeer = () => diffs.map((diff) => html(diff, { drawFileList: false }));
   const addedLines = (pages, mark) => pages.join("").split(mark).length;
-  assert.equal(addedLines(drawOurs(), '<div class="tc-line tc-add'), addedLines(drawPeer(), '<td class="d2h-code-linenumber d2h-ins'));
+  assert.equal(
+    addedLines(drawOurs(), '<div class="tc-line tc-add'),
+    addedLines(drawPeer(), '<td class="d2h-code-linenumber d2h-ins'),
+  );
   return [
     { job: "`unifiedDiff`, real edits", peer: "jsdiff", ...race(ours, peer), goal: 2 },
     { job: "`renderDiff`, real edits", peer: "diff2html", ...race(drawOurs, drawPeer), goal: 2 },

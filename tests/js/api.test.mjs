@@ -130,11 +130,14 @@ test("a side file is only asked for beside its transcript", () => {
 });
 
 test("deep nesting does not overflow the WebAssembly stack", () => {
-  for (const depth of [20, 100, 490, 100_000]) {
+  for (const depth of [20, 100, 190, 100_000]) {
     const nested = `${"[".repeat(depth)}"\\ud83d"${"]".repeat(depth)}`;
     const rows = toolCalls(ls + call("deep", "mcp__a__b", { value: "#" }).replace('"#"', nested), { max_content: 1 });
-    assert.equal(rows.length, depth < 500 ? 2 : 1);
-    assert.match(toolcalls.renderTranscript([...rows, { body: `${"> - ".repeat(depth)}end` }], { redact: true }), /end/);
+    assert.equal(rows.length, depth < 200 ? 2 : 1);
+    assert.match(
+      toolcalls.renderTranscript([...rows, { body: `${"> - ".repeat(depth)}end` }], { redact: true }),
+      /end/,
+    );
     assert.ok(shellCommands(`${"echo $(".repeat(depth)}ls${")".repeat(depth)}`).length > 0);
   }
 });

@@ -2,7 +2,7 @@
 
 import type { MessageLike } from "../render.js";
 
-/** The rows of the main conversation in one part. */
+/** The rows of the main conversation in one part. Up to twice as many keep a run of calls in one box. */
 const PART_SIZE = 24;
 
 interface Linked {
@@ -41,7 +41,8 @@ export function slice(rows: readonly MessageLike[]): Slice[] {
     }
   };
   const placeOuter = (row: MessageLike) => {
-    if ((slices.at(-1)?.outer ?? PART_SIZE) === PART_SIZE) slices.push({ rows: [], outer: 0 });
+    const size = callId(row) === undefined ? PART_SIZE : 2 * PART_SIZE;
+    if ((slices.at(-1)?.outer ?? size) >= size) slices.push({ rows: [], outer: 0 });
     const home = slices.at(-1) as Slice;
     home.outer += 1;
     place(row, home);

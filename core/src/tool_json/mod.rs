@@ -1,4 +1,6 @@
-//! A call as one small JSON object, for display. This is the only place where anything is shortened.
+//! A call as one small JSON object, for display. No other column is ever shortened.
+
+mod shorten;
 
 use std::borrow::Cow;
 
@@ -6,10 +8,11 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::{
-    json::{Json, quote, serialize_long, with_parsed},
+    json::serialize_long,
     model::{Action, Basis, Call, Context, Kind, Status, Todo},
     text::{first_chars, last_chars},
 };
+use shorten::{shorten, shorten_json};
 
 pub const TRUNCATED: &str = "\n... [truncated]";
 pub const DIFF_TOO_LARGE: &str = "[Diff too large to display]";
@@ -230,74 +233,9 @@ fn shape<'a>(call: &'a Call, context: &Context) -> Shape<'a> {
     }
 }
 
-/// The text within `limit` characters, and whether any were cut.
-pub(crate) fn shorten(text: &str, limit: usize) -> (Cow<'_, str>, bool) {
-    let kept = first_chars(text, limit);
-    if kept.len() < text.len() { ([kept, TRUNCATED].concat().into(), true) } else { (text.into(), false) }
-}
-
 impl Fallback {
     fn new(input: &str, limit: usize) -> Self {
-        let mut shortener =
-            Shortener { out: String::new(), limit, left: limit.saturating_mul(2).max(1_000), cut: false };
-        if input.len() > limit {
-            with_parsed(input, |input| shortener.write(input));
-        }
-        let text = if shortener.cut { shortener.out } else { input.to_owned() };
-        Self { input: RawValue::from_string(text).unwrap_or_default(), input_truncated: shortener.cut }
-    }
-}
-
-/// Keeps any JSON valid while bounding it: each string to the limit, and the whole to about twice that.
-struct Shortener {
-    out: String,
-    limit: usize,
-    left: usize,
-    cut: bool,
-}
-
-impl Shortener {
-    fn write(&mut self, value: Json) {
-        if value.is_object() {
-            self.write_children(['{', '}'], &mut value.members().map(|(key, value)| (Some(key), value)));
-        } else if value.is_array() {
-            self.write_children(['[', ']'], &mut value.items().map(|item| (None, item)));
-        } else if value.is_string() || value.raw().len() > self.left {
-            self.write_string(&value.str().unwrap_or(value.raw().into()));
-        } else {
-            self.left -= value.raw().len();
-            self.out.push_str(value.raw());
-        }
-    }
-
-    fn write_children(
-        &mut self,
-        [open, close]: [char; 2],
-        children: &mut dyn Iterator<Item = (Option<Cow<str>>, Json)>,
-    ) {
-        self.out.push(open);
-        for (index, (key, value)) in children.enumerate() {
-            let Some(left) = self.left.checked_sub(1) else {
-                self.cut = true;
-                break;
-            };
-            self.left = left;
-            self.out.push_str(if index == 0 { "" } else { "," });
-            if let Some(key) = key {
-                self.write_string(&key);
-                self.out.push(':');
-            }
-            self.write(value);
-        }
-        self.out.push(close);
-    }
-
-    fn write_string(&mut self, text: &str) {
-        // Keys and short values stay whole under any limit, or the input could not be recognised.
-        const ALWAYS_KEPT: usize = 64;
-        let (text, cut) = shorten(text, self.limit.min(self.left).max(ALWAYS_KEPT));
-        self.left = self.left.saturating_sub(text.chars().count());
-        self.cut |= cut;
-        self.out.push_str(&quote(&text));
+        let (text, input_truncated) = shorten_json(input, limit);
+        Self { input: RawValue::from_string(text).unwrap_or_default(), input_truncated }
     }
 }

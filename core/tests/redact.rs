@@ -46,6 +46,11 @@ fn marked_samples() -> Vec<String> {
         format!("STRIPE_KEY=«{key}» run --token «{key}»"),
         format!("https://«{key}»@host/a"),
         format!("Cookie: «session={key}»"),
+        format!("Cookie: «theme=dark; session={key}; a=1»\nHost: a"),
+        format!("{{\"name\": \"X_TOKEN\", \"value\": \"«{key}»\"}} <add key=\"ApiKey\" value=\"«{key}»\"/>"),
+        format!("aws configure set aws_secret_access_key «{key}» && setx STRIPE_KEY \"«{key}»\""),
+        format!("{{\"auth\":\"«{key}»\"}} GET /a?sv=1&sig=«{key}» GH_PAT=«{key}» GITHUB_TOKEN_RO=«{key}»"),
+        format!("os.getenv(\"API_KEY\", \"«{key}»\"); const apiKey = `«{key}»`"),
         format!("«{}-1234567890-abcdefghijkl»", "xoxb"),
         format!("//host/:_authToken=«{key}»"),
         format!("GET /a?access_token=«{key}»&page=2"),
@@ -74,6 +79,17 @@ fn marked_samples() -> Vec<String> {
             "Server=db;Password=«hunter»;Pooling=true",
             "login --password=«hunter» --password «hunter2»",
             "{\"password\": \"«, odd»\", \"clientSecret\":\"«hunter»\", \"n\": 1}",
+            "mysql -uroot -p«hunter» db; mysqldump -p'«a b»' db; sshpass -p «hunter» ssh -p 22 host",
+            "docker login -u a -p «hunter» && redis-cli -a «hunter» ping",
+            "curl -ubob:«hunter» a; curl --user=bob:«hunter» b",
+            "machine a.example login bob password «hunter»\nmachine b\n  login bob\n  password «hunter»\n",
+            "- name: DB_PASSWORD\n  value: «hunter2»\n",
+            "<password>«hunter»</password>\nENV DB_PASSWORD «hunter»",
+            "CREATE USER a PASSWORD '«hunter»'; CREATE USER b IDENTIFIED BY '«hunter»';",
+            "define('DB_PASSWORD', '«hunter2»'); const password: string = \"«hunter»\";",
+            "config.yml:3:password: «hunter2»\nconfig.ini:password = «hunter2»",
+            "DB_PASSWORD_PROD=«hunter» DB_PW=«hunter»\nDB_PASSWORD ?= «hunter2»",
+            "**Password:** «hunter2» or Password: `«hunter2»`",
             "connect(user='app', password='«hunter»')",
         ]
         .map(String::from),
@@ -116,6 +132,10 @@ fn hashes_ids_and_code_are_left_alone() {
         "const BAD_PASSWORD: Code2 = 0x56; fn f(secret: *const u8, cb_secret: u32, password: win32::Str, secret: x25519_key)",
         "f(API_KEY=settings.API_KEY, SECRET=load()) CACHE_KEY=3f786850e387550fdab836ed7e6dc881 http://host:port/@scope",
         "--- PASS: TestLogin/case_1 (0.00s)",
+        "mysql -p db; mkdir -p mysql/a; docker run --name mysql -p3306:3306 image; find /var/lib/mysql/a -print",
+        "the password is wrong; a token expired; [\"password\", \"field2\"]; get(\"password\", \"default\")",
+        "{\"name\": \"PORT\", \"value\": \"3f786850e387550fdab8\"} <password>${PW}</password> password: str = other",
+        "arn:aws:secretsmanager:eu:1:secret:name2 TOKEN_URL=https://a.example/oauth2 PASSWORD_FILE=/run/a",
         &constants,
     ] {
         assert!(matches!(redact(text), Cow::Borrowed(_)), "{}", redact(text));
@@ -156,7 +176,8 @@ fn json_stays_valid_and_a_second_pass_changes_nothing() {
     let parts = [
         "PASSWORD=", "PASSWORD=", "password", "token", "Authorization: ", " --password ", "curl -u a:", "x://a:", "@",
         "Bearer ", "ghp_", "npm_", "eyJ", &key, &key, &begin, &end, "=", ":", "\"", "\"", "'", "'", "\\", "\n", "\u{1}",
-        " ", ",", "}", "]", ".", "/", "é", "a1", "n", "u",
+        " ", ",", "}", "]", ".", "/", "é", "a1", "n", "u", "mysql -p", "value", "Cookie: ", "; a=", "ENV DB_PASSWORD", "(", "`",
+        "<password>", "</", "IDENTIFIED BY ",
     ];
     let mut rng = Rng::with_seed(3);
     for _ in 0..5000 {
@@ -170,7 +191,13 @@ fn json_stays_valid_and_a_second_pass_changes_nothing() {
 /// A quadratic search of these would not finish.
 #[test]
 fn repeated_near_misses_are_scanned_in_one_pass() {
-    for unit in ["sk-", "-eyJ", "token=", "token:'", "token=\\\"", "a://b:", " --", ":", "\\", &pem_marker("BEGIN")] {
+    let begin = pem_marker("BEGIN");
+    #[rustfmt::skip]
+    let units = [
+        "sk-", "-eyJ", "token=", "token:'", "token=\\\"", "a://b:", " --", ":", "\\", &begin, "key", "token>", "mysql -p",
+        "cookie:a;a=", "cookie:", "value:",
+    ];
+    for unit in units {
         let text = unit.repeat(200_000 / unit.len());
         assert!(redact(&text).len() <= 3 * text.len());
     }

@@ -39,30 +39,50 @@ const NAMES: &[(&str, Option<Holds>)] = &[
     ("accountkey", Some(Holds::Token)), ("authkey", Some(Holds::Token)), ("signingkey", Some(Holds::Token)),
     ("encryptionkey", Some(Holds::Token)), ("masterkey", Some(Holds::Token)), ("secretkeybase", Some(Holds::Token)),
     ("clientkeydata", Some(Holds::Token)), ("amzsignature", Some(Holds::Token)), ("auth", Some(Holds::Key)),
-    ("key", Some(Holds::Key)), ("authorization", Some(Holds::Authorization)),
+    ("key", Some(Holds::Key)), ("authorization", Some(Holds::Authorization)), ("secretstring", Some(Holds::Password)),
 ];
+
+/// What may follow a variable's name without changing what it holds.
+#[rustfmt::skip]
+const QUALIFIERS: &[&str] = &[
+    "_PROD", "_PRODUCTION", "_LIVE", "_STAGING", "_DEV", "_TEST", "_LOCAL", "_CI", "_OLD", "_NEW", "_RO", "_RW", "_VALUE",
+];
+
+/// How far before `value` its name is looked for.
+const PAIR_REACH: usize = 96;
 
 /// The secret after the `=` or `:` at `at`.
 pub fn after_separator(text: &str, at: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     let is_colon = bytes[at] == b':';
     let is_blank = |byte| byte == b' ' || byte == b'\t';
-    let name_end = run_start(bytes, run_start(bytes, at, is_blank), |byte| b"\"'\\]".contains(&byte));
-    let name = name_before(text, name_end);
-    // With a colon, `PASS` is a test's verdict.
-    let holds = holds(name).or((name == "PASS" && !is_colon).then_some(Holds::Password))?;
+    let operator = at - usize::from(bytes[..at].ends_with(b" ?"));
+    let name_end = run_start(bytes, run_start(bytes, operator, is_blank), |byte| b"\"'\\]".contains(&byte));
+    let before = &text[..name_end - name_before(text, name_end).len()];
+    let written = &text[before.len()..name_end];
+    let typed_name = before.trim_end_matches('&').strip_suffix(": ").map(|before| name_before(text, before.len()));
+    let typed_name = typed_name.filter(|_| !is_colon && name_end < at && holds(written).is_none());
+    let name = if written.eq_ignore_ascii_case("value") { word_before(before) } else { typed_name.unwrap_or(written) };
+    let in_query = before.ends_with(['?', '&']) && typed_name.is_none();
+    let holds = match name {
+        // With a colon, it is a test's verdict.
+        "PASS" if !is_colon => Holds::Password,
+        "sig" if in_query => Holds::Token,
+        "auth" | "_auth" => Holds::Token,
+        _ => holds(name)?,
+    };
 
     let separator_end = at + 1 + usize::from(matches!(bytes[at..], [b':', b'=', ..] | [b'=', b'>', ..]));
     if matches!(bytes.get(separator_end)?, b'=' | b':') {
         return None;
     }
-    let start = run_end(bytes, separator_end, is_blank);
-    let in_query = bytes[..name_end - name.len()].last().is_some_and(|byte| b"?&".contains(byte));
+    let bold_end = if bytes[separator_end..].starts_with(b"** ") { 2 } else { 0 };
+    let start = run_end(bytes, separator_end + bold_end, is_blank);
     let is_tight = !is_colon && name_end == at && start == at + 1;
     let is_variable = !name.bytes().any(|byte| byte.is_ascii_lowercase());
-    let in_list = bytes[..name_end - name.len()].ends_with(b";") || in_query;
+    let in_list = before.ends_with(';') || in_query;
     let is_setting = is_variable || (is_tight && (in_list || name.starts_with("--")));
-    if holds == Holds::Key && !is_setting && name != "_auth" {
+    if holds == Holds::Key && !is_setting {
         return None;
     }
 
@@ -79,18 +99,25 @@ pub fn after_separator(text: &str, at: usize) -> Option<Range<usize>> {
     let (span, is_literal) = match value::quoted(bytes, start, follows_key) {
         Some(span) => (span, true),
         // A bare value beside a quoted name is JSON's own, or code.
-        None if !name_quote.is_empty() => return None,
+        None if !name_quote.is_empty() && operator == at => return None,
+        None if typed_name.is_some() => return None,
         // `PASSWORD= make` sets nothing.
         None if !is_colon && name_end == at && !is_tight => return None,
         None => (bare_value(text, start, holds, stops, is_variable && is_tight)?, false),
     };
     let span = if holds == Holds::Authorization { without_scheme(text, span) } else { span };
-    let value = &text[span.clone()];
-    let is_typed_constant = is_colon && text[span.end..].starts_with(" = ");
-    if !is_literal
-        && !is_tight
-        && (is_typed_constant || is_code(value) || bytes[..name_end - name.len()].ends_with(b":"))
+    if is_colon
+        && !is_literal
+        && name.eq_ignore_ascii_case("cookie")
+        && let Some(cookies) = cookies(text, span.start)
     {
+        return Some(cookies);
+    }
+    let value = &text[span.clone()];
+    // As in `aws:secret:name` and `Kind::Secret = x`, but not after the `file:12:` of grep.
+    let is_in_path = before.ends_with("::") || (before.ends_with(':') && start == at + 1);
+    let is_typed_constant = is_colon && text[span.end..].starts_with(" = ");
+    if !is_literal && !is_tight && (is_typed_constant || is_code(value) || is_in_path) {
         return None;
     }
     let is_secret = match holds {
@@ -124,7 +151,29 @@ pub fn after_flag(text: &str, at: usize) -> Option<Range<usize>> {
     (is_secret && !value.starts_with('-') && !is_placeholder(value)).then_some(span)
 }
 
-fn name_before(text: &str, end: usize) -> &str {
+/// A header's whole list of cookies, any of which may be the credential.
+fn cookies(text: &str, start: usize) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    let cookie_end = |at| {
+        let name_end = run_end(bytes, at, is_name_byte);
+        let has_value = matches!(bytes[name_end..], [b'=', first, ..] if first.is_ascii_alphanumeric());
+        has_value.then(|| value::bare_end(bytes, name_end, b";"))
+    };
+    let mut end = cookie_end(start)?;
+    while let Some(next) = text[end..].starts_with("; ").then(|| cookie_end(end + 2)).flatten() {
+        end = next;
+    }
+    Some(start..end)
+}
+
+/// The last word of `text`, across quotes and line breaks: the name in `{"name": "X", "value": …}`.
+fn word_before(text: &str) -> &str {
+    let bytes = text.as_bytes();
+    let is_in_word = |&at: &usize| bytes[at].is_ascii_alphanumeric() && escape_length(bytes, at) == 0;
+    (0..text.len()).rev().take(PAIR_REACH).find(is_in_word).map_or("", |last| name_before(text, last + 1))
+}
+
+pub fn name_before(text: &str, end: usize) -> &str {
     let bytes = text.as_bytes();
     let start = run_start(bytes, end, is_name_byte);
     text.get(start + escape_length(bytes, start)..end).unwrap_or("")
@@ -132,8 +181,11 @@ fn name_before(text: &str, end: usize) -> &str {
 
 pub fn holds(name: &str) -> Option<Holds> {
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
-    if name.ends_with("_PASS") || name.ends_with("_PWD") || name == "Pwd" {
+    let name = QUALIFIERS.iter().find_map(|qualifier| name.strip_suffix(qualifier)).unwrap_or(name);
+    if name.ends_with("_PASS") || name.ends_with("_PWD") || name.ends_with("_PW") || name == "Pwd" {
         return Some(Holds::Password);
+    } else if name.ends_with("_PAT") {
+        return Some(Holds::Key);
     }
     let letters = || name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
     let last = letters().next()?;
@@ -143,7 +195,7 @@ pub fn holds(name: &str) -> Option<Holds> {
 }
 
 /// An unquoted value without the punctuation after it, unless it is an expression.
-fn bare_value(text: &str, start: usize, holds: Holds, stops: &[u8], in_environment: bool) -> Option<Range<usize>> {
+pub fn bare_value(text: &str, start: usize, holds: Holds, stops: &[u8], in_environment: bool) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     let word_end = run_end(bytes, start, |byte| byte.is_ascii_alphabetic());
     let has_scheme = holds == Holds::Authorization && bytes.get(word_end) == Some(&b' ');

@@ -13,6 +13,7 @@
 mod assignment;
 mod login;
 mod looks;
+mod neighbour;
 mod private_key;
 mod token;
 mod value;
@@ -39,14 +40,21 @@ enum Rule {
     Login,
     Separator,
     Flag,
+    ShortOption,
+    /// The trigger ends a name.
+    Name,
+    Literal,
 }
 
-use Rule::{After, DottedKey, Key};
+use Rule::{After, DottedKey, Key, Name};
 
 #[rustfmt::skip]
 const RULES: &[(&str, Rule)] = &[
     (":", Rule::Login), (":", Rule::Separator), ("=", Rule::Separator), (" --", Rule::Flag),
     ("PRIVATE KEY", Rule::PrivateKey), ("eyJ", Rule::WebToken), ("Bearer ", After(16)), ("bearer ", After(16)),
+    (" -p", Rule::ShortOption), (" -a ", Rule::ShortOption), ("IDENTIFIED BY ", Rule::Literal), ("identified by ", Rule::Literal),
+    ("sword", Name), ("SWORD", Name), ("cret", Name), ("CRET", Name), ("oken", Name), ("OKEN", Name), ("key", Name),
+    ("Key", Name), ("KEY", Name),
     // Anthropic, OpenAI and its imitators, Groq, xAI, Perplexity, Hugging Face, Replicate, NVIDIA, Tavily, LangSmith
     ("sk-", Key(20)), ("gsk_", Key(30)), ("xai-", Key(30)), ("pplx-", Key(30)), ("hf_", Key(30)), ("r8_", Key(30)),
     ("nvapi-", Key(30)), ("tvly-", Key(24)), ("lsv2_", Key(30)),
@@ -68,7 +76,7 @@ const RULES: &[(&str, Rule)] = &[
 
 /// Bit `r` of `CANDIDATES[i][byte]` says that rule `r` allows `byte` as its trigger's `i`th, so three lookups test
 /// every rule at once.
-static CANDIDATES: [[u64; 256]; 3] = {
+static CANDIDATES: [[u128; 256]; 3] = {
     let mut tables = [[0; 256]; 3];
     let mut cell = 0;
     while cell < 3 * 256 * RULES.len() {
@@ -115,7 +123,7 @@ fn redact_once(text: &str) -> Option<String> {
     (copied > 0).then(|| redacted + &text[copied..])
 }
 
-fn next_candidates(bytes: &[u8], from: usize) -> Option<(usize, u64)> {
+fn next_candidates(bytes: &[u8], from: usize) -> Option<(usize, u128)> {
     let [first, second, third] = &CANDIDATES;
     let rules =
         bytes[from..].array_windows().map(|&[a, b, c]| first[a as usize] & second[b as usize] & third[c as usize]);
@@ -134,6 +142,9 @@ fn find_secrets(text: &str, floor: usize, trigger: Range<usize>, rule: Rule, sec
         Rule::Login => login::after_colon(text, trigger.start),
         Rule::Separator => assignment::after_separator(text, trigger.start),
         Rule::Flag => assignment::after_flag(text, trigger.end),
+        Rule::ShortOption => login::after_option(text, trigger.start),
+        Name => neighbour::after_name(text, trigger.end),
+        Rule::Literal => neighbour::literal(text, trigger.end),
     };
     secrets.extend(secret);
 }

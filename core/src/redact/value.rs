@@ -13,10 +13,10 @@ pub fn quoted(bytes: &[u8], at: usize, follows_key: bool) -> Option<Range<usize>
         b'"' if follows_key || !may_close_string(bytes, quote) => {
             Some(start..double_quoted_end(bytes, start, quote - at)?)
         }
-        b'\'' => {
-            let stop = (start..bytes.len())
-                .find(|&at| bytes[at] == b'\'' || ends_line(bytes, at) || may_delimit(bytes, at))?;
-            (bytes[stop] == b'\'').then(|| start..without_backslashes(bytes, start, stop))
+        &mark @ (b'\'' | b'`') => {
+            let stop =
+                (start..bytes.len()).find(|&at| bytes[at] == mark || ends_line(bytes, at) || may_delimit(bytes, at))?;
+            (bytes[stop] == mark).then(|| start..without_backslashes(bytes, start, stop))
         }
         _ => None,
     }

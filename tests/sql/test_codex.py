@@ -33,7 +33,7 @@ def count(total, last):
 def test_a_rollout_gives_each_call_once_with_its_outcome(db):
     assert rows(db, CALL, ROLLOUT) == [
         ("exec_command", "shell", "error", 1, "pytest"),
-        ("write_stdin", "other", "error", 1, "session 7"),
+        ("write_stdin", "other", "success", None, "session 7"),
         ("apply_patch", "edit", "success", 0, "cart.py and 2 more"),
         ("update_plan", "todo", "success", None, "1 of 2 done"),
         ("shell_command", "shell", "success", 0, "cat ci.log"),

@@ -203,7 +203,12 @@ impl Calls {
             Purpose::Poll(_) if outcome.task.take().is_some() => {}
             // A poll that fails by itself, or is cut off, says nothing of a process.
             Purpose::Poll(task) if outcome.exit_code.is_some() || task.starts_with(&cell_task("")) => {
+                let is_passed_on = self.running.contains_key(task);
                 self.end_task(task.clone(), &outcome, out);
+                // One failure is one error.
+                if is_passed_on && outcome.status == Status::Error {
+                    (outcome.status, outcome.exit_code) = (Status::Success, None);
+                }
             }
             _ => {}
         }

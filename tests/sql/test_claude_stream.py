@@ -112,8 +112,13 @@ def test_tokens_sum_to_the_last_total(db):
         ([record("conversation_reset"), ending({}), response(2), ending({"m": 130})], 230),
         ([record("conversation_reset"), response(2, session="t"), ending({"m": 130}, "t")], 230),
         ([ending({"m": 0}), response(2), ending({"m": 130})], 130),
+        (
+            [response(2, session="t"), ending({"m": 130}, "t", usage={"output_tokens": 30}), ending({"m": 150}, "t")],
+            150,
+        ),
+        ([response(2, session="t"), ending({"m": 130}, "t", usage={"output_tokens": 130})], 230),
     ],
-    ids=["continued", "restarted", "cleared", "cleared into a new session", "failed turn"],
+    ids=["continued", "restarted", "cleared", "cleared into a new session", "failed turn", "forked", "another run"],
 )
 def test_totals_of_later_turns(db, after, expected):
     assert output_tokens(db, lines(response(1), ending({"m": 100}), *after)) == {"m": expected}

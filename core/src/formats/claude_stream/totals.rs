@@ -15,6 +15,8 @@ pub(super) struct Totals {
     sessions: Map<String, Counters>,
     /// As responses name them, the main agent's last.
     models: Vec<String>,
+    /// The last running total as it was printed, in any session.
+    printed: ByModel,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -24,6 +26,8 @@ struct Counters {
     /// What was counted before the running total last restarted.
     banked: ByModel,
     running: ByModel,
+    /// The part of the running total that an earlier session used.
+    inherited: ByModel,
 }
 
 impl Totals {
@@ -44,10 +48,13 @@ impl Totals {
         let [by_model, turn] = result.pick(["modelUsage", "usage"]);
         let latest = self.by_response_model(by_model);
         let main_model = self.models.last().cloned().unwrap_or_default();
+        let printed =
+            if latest.is_empty() { ByModel::default() } else { std::mem::replace(&mut self.printed, latest.clone()) };
         let counters = self.counters(out);
         if !uuid.is_empty() && counters.first_result.get_or_insert_with(|| uuid.to_owned()) == uuid {
             counters.banked.clear();
             counters.running.clear();
+            counters.inherited.clear();
         }
         if !by_model.exists() {
             // Older versions give only what the turn used.
@@ -58,12 +65,12 @@ impl Totals {
             };
             if counters.running.iter().any(has_fallen) {
                 counters.bank();
+            } else if counters.running.is_empty() && continues(&printed, &latest, blocks::tokens(turn)) {
+                counters.inherited = printed;
             }
             counters.running = latest;
         }
-        let mut totals = counters.banked.clone();
-        counters.running.iter().for_each(|(model, &tokens)| add(&mut totals, model.clone(), tokens));
-        totals.into_iter().for_each(|(model, tokens)| out.total(&model, tokens));
+        counters.totals().into_iter().for_each(|(model, tokens)| out.total(&model, tokens));
     }
 
     fn counters(&mut self, out: &Emitter) -> &mut Counters {
@@ -97,8 +104,28 @@ impl Totals {
 
 impl Counters {
     fn bank(&mut self) {
-        self.running.drain(..).for_each(|(model, tokens)| add(&mut self.banked, model, tokens));
+        self.banked = self.totals();
+        self.running.clear();
+        self.inherited.clear();
     }
+
+    fn totals(&self) -> ByModel {
+        let mut totals = self.banked.clone();
+        for (model, tokens) in &self.running {
+            add(&mut totals, model.clone(), tokens.less(self.inherited.get(model).copied().unwrap_or_default()));
+        }
+        totals
+    }
+}
+
+/// Whether `latest` is `earlier` plus exactly this turn. Another run that was appended to the log is not.
+fn continues(earlier: &ByModel, latest: &ByModel, turn: Tokens) -> bool {
+    let turn = Tokens { cache_write_1h: 0, reasoning: 0, ..turn };
+    earlier.iter().any(|(model, before)| {
+        *before != Tokens::default()
+            && turn != Tokens::default()
+            && latest.get(model) == Some(&before.zip(turn, i64::saturating_add))
+    })
 }
 
 fn add(totals: &mut ByModel, model: String, tokens: Tokens) {

@@ -147,8 +147,10 @@ impl<'a> Json<'a> {
     }
 
     /// A number of things, such as tokens: 0 unless it is a plausible one, so that no sum of them can overflow.
+    /// Proxies and exports write some as strings.
     pub fn count(self) -> i64 {
-        self.integer().filter(|count| (0..1 << 40).contains(count)).unwrap_or(0)
+        let count = self.integer().or_else(|| self.str()?.parse().ok());
+        count.filter(|count| (0..1 << 40).contains(count)).unwrap_or(0)
     }
 
     /// An object's value for `key`. To read several, [`Json::pick`] is quicker.

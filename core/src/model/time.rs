@@ -17,7 +17,7 @@ impl Time {
         (0..253_402_300_800_000).contains(&millis).then_some(Self(millis))
     }
 
-    /// An RFC 3339 string (UTC if it names no zone), or seconds or milliseconds since 1970.
+    /// An ISO 8601 string (UTC if it names no zone), or seconds or milliseconds since 1970.
     pub fn from_json(value: Json) -> Option<Self> {
         // As seconds this is the year 5138, and as milliseconds 1973.
         const FIRST_MILLIS: f64 = 1e11;
@@ -28,7 +28,9 @@ impl Time {
             let number = value.number()?;
             return Self::from_millis(if number < FIRST_MILLIS { (number * 1000.0).round() } else { number } as i64);
         };
-        let time = DateTime::parse_from_rfc3339(&text).or_else(|_| DateTime::parse_from_rfc3339(&format!("{text}Z")));
+        let time = DateTime::parse_from_rfc3339(&text)
+            .or_else(|_| text.parse())
+            .or_else(|_| DateTime::parse_from_rfc3339(&format!("{text}Z")));
         Self::from_millis(time.ok()?.timestamp_millis())
     }
 

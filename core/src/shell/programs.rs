@@ -41,6 +41,7 @@ const RUNNERS: &[Runner] = &[
 const WITH_SUBCOMMANDS: &[(&str, &str)] = &[
     ("git", "-C -c --git-dir --work-tree --namespace"),
     ("gh glab", "-R --repo"),
+    ("mise", "-C --cd -E --env"),
     ("npm", "--prefix -w --workspace"),
     ("pnpm yarn bun", "-C --dir -F --filter --cwd"),
     ("cargo", "-C -Z --config --color"),

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     prompts,
     results::{self, Amend},
+    sidechains::Sidechains,
     tools::Tools,
 };
 use crate::{
@@ -30,6 +31,7 @@ pub(in crate::formats) struct Turn<'a> {
 #[derive(Default, Serialize, Deserialize)]
 pub(in crate::formats) struct Conversation {
     tools: Tools,
+    pub(super) sidechains: Sidechains,
 }
 
 impl Conversation {
@@ -76,6 +78,9 @@ impl Conversation {
         if name.is_empty() {
             out.unexpected("a tool call without a name");
             return None;
+        }
+        if name == "Task" {
+            self.sidechains.expect(id, input.get("prompt"));
         }
         Some(out.call(id, name, input, || self.tools.action(name, input)))
     }

@@ -4,6 +4,7 @@ pub(super) mod conversation;
 pub(super) mod notices;
 pub(super) mod prompts;
 pub(super) mod results;
+mod sidechains;
 mod titles;
 mod tools;
 
@@ -77,8 +78,12 @@ impl Dialect for ClaudeCode {
         out.set_cwd(&cwd.text());
         out.set_time(time);
         out.set_record_id(&uuid);
-        if is_sidechain.is_true() {
-            // The first versions with subagents gave them no id.
+        if is_sidechain.is_true()
+            && agent.is_null()
+            && let Some(call) = self.conversation.sidechains.call_behind(entry)
+        {
+            out.set_agent(&call, &call);
+        } else if is_sidechain.is_true() {
             let launch = self.launch.get_or_insert_with(|| launching_call(out));
             out.set_agent(&agent.str().unwrap_or("sidechain".into()), launch);
         } else {

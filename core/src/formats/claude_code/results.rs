@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::tools::replacements;
+use super::{notices, tools::replacements};
 use crate::{
     Needs,
     formats::blocks,
@@ -18,6 +18,7 @@ const OPENINGS: &[(&str, Status)] = &[
     ("User rejected ", Status::Denied),
     ("Permission for this action was not settled", Status::Interrupted),
     ("Permission for this action ", Status::Denied),
+    ("Permission for this tool use was denied", Status::Denied),
     ("Permission to use ", Status::Denied),
     ("Permission to read ", Status::Denied),
     ("Permission to edit ", Status::Denied),
@@ -28,8 +29,8 @@ const OPENINGS: &[(&str, Status)] = &[
     ("[Tool call ", Status::Interrupted),
     ("[Agent call interrupted", Status::Interrupted),
     ("[This turn ended before it finished", Status::Interrupted),
-    ("<tool_use_error>Sibling tool call errored", Status::Interrupted),
-    ("<tool_use_error>Cancelled: parallel tool call", Status::Interrupted),
+    ("Sibling tool call errored", Status::Interrupted),
+    ("Cancelled: parallel tool call", Status::Interrupted),
 ];
 
 const ABRIDGED: [&str; 2] = ["<persisted-output>", "[Old tool result content cleared]"];
@@ -75,6 +76,8 @@ pub(super) fn read(block: Json, entry: Json, account: Json, amend: Amend, out: &
     }
     amend(&id.text(), &mut outcome);
     out.result(&id.text(), outcome);
+    // BashOutput and TaskOutput. A task whose end they report gets no notification.
+    notices::read_poll(if state.exists() { account } else { todo }, out);
 }
 
 fn failure(text: &str, entry: Json) -> (Status, Option<i64>) {
@@ -82,13 +85,22 @@ fn failure(text: &str, entry: Json) -> (Status, Option<i64>) {
     let first_line = text.lines().next().unwrap_or_default();
     let status = match (&*denial, &*ending) {
         ("interrupted" | "cancelled", _) => Status::Interrupted,
-        ("", "") if first_line.contains(" was blocked. For security, Claude Code may only ") => Status::Denied,
-        ("", "") => by_opening(text, OPENINGS).unwrap_or(Status::Error),
+        ("", "") if is_blocked(first_line) => Status::Denied,
+        ("", "") => by_opening(text.trim_start_matches("<tool_use_error>"), OPENINGS).unwrap_or(Status::Error),
         ("", "target_unavailable") => Status::Error,
         ("", ending) if ending != "refused" => Status::Interrupted,
         _ => Status::Denied,
     };
     (status, first_line.strip_prefix("Exit code ").and_then(|code| code.trim().parse().ok()))
+}
+
+/// Whether a rule or a hook kept the call from running. These texts name the tool or the path first.
+fn is_blocked(line: &str) -> bool {
+    let after_tool = line.split_once(' ').map_or("", |(_, rest)| rest);
+    line.contains(" was blocked. For security, Claude Code may only ")
+        || line.contains("is in a directory that is denied by your permission settings")
+        || line.trim_start_matches("Hook ").starts_with("PreToolUse:")
+        || after_tool.starts_with("operation blocked by hook")
 }
 
 fn recorded_edit(account: Json, content: Json) -> Option<Edit> {

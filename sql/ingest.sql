@@ -235,4 +235,5 @@ DROP VIEW temp.toolcalls_step;
 DROP VIEW temp.toolcalls_read_whole;
 DROP TABLE temp.toolcalls_staged;
 
-SELECT source AS unreadable, message FROM ingest_problems WHERE kind = 'unreadable';
+SELECT source AS unreadable, message FROM ingest_problems
+WHERE kind = 'unreadable' OR kind IN ('not_a_transcript', 'unsupported') AND source IN (SELECT path FROM sources);

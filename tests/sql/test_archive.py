@@ -225,3 +225,9 @@ def test_a_database_that_is_not_ours_to_change_is_left_alone(connect, extension,
             run(db, name)
         assert not db.in_transaction
     assert path.read_bytes() == before
+
+
+def test_a_source_that_is_no_transcript_is_listed(connect, tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("Buy milk")
+    assert [source for source, _ in run(create(connect(), notes), "ingest.sql")] == [str(notes)]

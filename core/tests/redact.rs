@@ -52,6 +52,7 @@ fn marked_samples() -> Vec<String> {
         format!("{{\"auth\":\"«{key}»\"}} GET /a?sv=1&sig=«{key}» GH_PAT=«{key}» GITHUB_TOKEN_RO=«{key}»"),
         format!("os.getenv(\"API_KEY\", \"«{key}»\"); const apiKey = `«{key}»`"),
         format!("«{}-1234567890-abcdefghijkl»", "xoxb"),
+        format!("token: «{0}». --token «{0}» PASSWORD='«{0} a»'", generated(600)),
         format!("//host/:_authToken=«{key}»"),
         format!("GET /a?access_token=«{key}»&page=2"),
         format!("{begin}\n«{line}»\n«{line}»\n«Ab==»\n{end}\nafter"),
@@ -195,7 +196,7 @@ fn repeated_near_misses_are_scanned_in_one_pass() {
     #[rustfmt::skip]
     let units = [
         "sk-", "-eyJ", "token=", "token:'", "token=\\\"", "a://b:", " --", ":", "\\", &begin, "key", "token>", "mysql -p",
-        "cookie:a;a=", "cookie:", "value:",
+        "cookie:a;a=", "token:", ":secret", "value:",
     ];
     for unit in units {
         let text = unit.repeat(200_000 / unit.len());

@@ -13,6 +13,8 @@ use super::{
 
 /// A bare value is judged by this many bytes, which bounds the work at each separator.
 const SAMPLE: usize = 256;
+/// A sample this long may have been cut, short of a character or an escape.
+const FULL_SAMPLE: usize = SAMPLE - 8;
 
 /// What a name says about its value.
 #[derive(Clone, Copy, PartialEq)]
@@ -134,7 +136,7 @@ pub fn after_separator(text: &str, at: usize) -> Option<Range<usize>> {
         }
         Holds::Token | Holds::Key | Holds::Authorization => looks_generated(value),
     };
-    (is_secret && !is_placeholder(value)).then_some(span)
+    (is_secret && !is_placeholder(value)).then(|| if is_literal { span } else { whole(text, span, stops) })
 }
 
 /// The secret in `--password x`, where the flag's name starts at `at`.
@@ -142,13 +144,14 @@ pub fn after_flag(text: &str, at: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     let name_end = run_end(bytes, at, is_name_byte);
     let holds = holds(&text[at..name_end]).filter(|_| bytes.get(name_end) == Some(&b' '))?;
-    let span =
-        value::quoted(bytes, name_end + 1, false).or_else(|| bare_value(text, name_end + 1, holds, b";", false))?;
+    let literal = value::quoted(bytes, name_end + 1, false);
+    let span = literal.clone().or_else(|| bare_value(text, name_end + 1, holds, b";", false))?;
     let value = &text[span.clone()];
     // Help texts and prose put words here too.
     let is_secret =
         if holds == Holds::Password { !is_identifier(value) && !is_label(value) } else { looks_generated(value) };
-    (is_secret && !value.starts_with('-') && !is_placeholder(value)).then_some(span)
+    (is_secret && !value.starts_with('-') && !is_placeholder(value))
+        .then(|| literal.unwrap_or_else(|| whole(text, span, b";")))
 }
 
 /// A header's whole list of cookies, any of which may be the credential.
@@ -194,7 +197,7 @@ pub fn holds(name: &str) -> Option<Holds> {
     NAMES.iter().find(|(ending, _)| matches(ending))?.1
 }
 
-/// An unquoted value without the punctuation after it, unless it is an expression.
+/// An unquoted value, or a sample of it, without the punctuation after it, unless it is an expression.
 pub fn bare_value(text: &str, start: usize, holds: Holds, stops: &[u8], in_environment: bool) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     let word_end = run_end(bytes, start, |byte| byte.is_ascii_alphabetic());
@@ -211,8 +214,19 @@ pub fn bare_value(text: &str, start: usize, holds: Holds, stops: &[u8], in_envir
     if (is_expression && (is_surely_code || !in_environment)) || is_placeholder(sample) {
         return None;
     }
-    let end = if sample.len() < SAMPLE - 8 { sample_end } else { value::bare_end(bytes, from, stops) };
-    Some(start..run_start(bytes, end, |byte| b",.:)]}\\".contains(&byte)).max(start))
+    Some(if sample.len() < FULL_SAMPLE { without_punctuation(bytes, start..sample_end) } else { start..sample_end })
+}
+
+/// All of a bare value that its sample has shown to be a secret.
+pub fn whole(text: &str, sample: Range<usize>, stops: &[u8]) -> Range<usize> {
+    if sample.len() < FULL_SAMPLE {
+        return sample;
+    }
+    without_punctuation(text.as_bytes(), sample.start..value::bare_end(text.as_bytes(), sample.start, stops))
+}
+
+fn without_punctuation(bytes: &[u8], span: Range<usize>) -> Range<usize> {
+    span.start..run_start(bytes, span.end, |byte| b",.:)]}\\".contains(&byte)).max(span.start)
 }
 
 fn without_scheme(text: &str, span: Range<usize>) -> Range<usize> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::assignment::{Holds, bare_value, holds, name_before};
+use super::assignment::{Holds, bare_value, holds, name_before, whole};
 use super::looks::{is_code, is_label, is_placeholder, looks_generated};
 use super::{is_name_byte, run_end, value};
 
@@ -25,9 +25,10 @@ pub fn after_name(text: &str, end: usize) -> Option<Range<usize>> {
         }
         b' ' => match value::quoted(bytes, end + 1, false) {
             Some(span) => (span, name == "PASSWORD" || before.ends_with("ENV ")),
-            None => {
-                (bare_value(text, end + 1, holds, b";", false)?, before.ends_with("ENV ") || is_netrc(before, name))
-            }
+            None => (
+                whole(text, bare_value(text, end + 1, holds, b";", false)?, b";"),
+                before.ends_with("ENV ") || is_netrc(before, name),
+            ),
         },
         _ if before.trim_end_matches(['\'', '"', '\\']).ends_with('(') => {
             let comma = run_end(bytes, end, |byte| b"'\"\\".contains(&byte));

@@ -1,7 +1,7 @@
 -- Brings the archive up to date with the files that `sources` names. Load the extension and run schema.sql first.
 --
 -- What changed is first parsed into a temporary table. One statement then moves it into the archive, together with the
--- marks of how far each file was read, so that happens wholly or not at all, even in a shell that carries on after an
+-- marks of how far each file was read, so that happens wholly or not at all, whether or not the host stops at an
 -- error. The archive is locked for writing only during that statement.
 
 PRAGMA temp.page_size = 65536;

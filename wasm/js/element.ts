@@ -1,4 +1,4 @@
-/** `toolcalls/element`: defines `<tool-call>`, `<diff-view>` and `<agent-transcript>`. */
+/** `toolcalls/element`: importing it registers the three custom elements. */
 
 import "./index.js";
 

@@ -13,45 +13,51 @@ pub(super) struct Unescaped {
 /// Decodes a quoted string. One with an escape that JSON does not know is kept as written.
 pub(super) fn unescape(quoted: &str) -> Unescaped {
     let literal = &quoted[1..quoted.len() - 1];
-    let text = dispatch!(Level::new(), simd => with_common_escapes(simd, literal));
+    let text = dispatch!(Level::new(), simd => with_common_escapes(simd, literal.as_bytes()));
     let text = text.map(|text| Unescaped { text, repaired: false });
     text.or_else(|| decode(quoted)).unwrap_or_else(|| Unescaped { text: literal.to_owned(), repaired: true })
 }
 
-/// Tool output is mostly text with an escape at each line's end. This copies it once, where serde_json would twice.
+/// Tool output is mostly text with an escape or two in each line. This takes those a block at a time, and leaves a
+/// string with any other kind to serde_json.
 #[inline(always)]
-fn with_common_escapes<S: Simd>(simd: S, literal: &str) -> Option<String> {
+fn with_common_escapes<S: Simd>(simd: S, literal: &[u8]) -> Option<String> {
     const BLOCK: usize = 64;
-    let (mut text, mut rest) = (String::with_capacity(literal.len()), literal);
-    while !rest.is_empty() {
-        // A block of fixed size is searched and copied in a few instructions, even if only its start is kept.
-        let plain = if let Some(block) = rest.get(..BLOCK) {
-            let plain = u8x64::from_slice(simd, block.as_bytes()).simd_eq(b'\\').to_bitmask().trailing_zeros() as usize;
-            text.push_str(block);
-            text.truncate(text.len() - BLOCK + plain);
-            plain
-        } else {
-            let near = &rest[..rest.ceil_char_boundary(BLOCK)];
-            let plain = near.bytes().position(|byte| byte == b'\\').unwrap_or(near.len());
-            text.push_str(&near[..plain]);
-            plain
+    const MEANINGS: [u8; 256] = {
+        let mut meanings = [0; 256];
+        (meanings[b'n' as usize], meanings[b'r' as usize], meanings[b't' as usize]) = (b'\n', b'\r', b'\t');
+        (meanings[b'"' as usize], meanings[b'\\' as usize]) = (b'"', b'\\');
+        meanings
+    };
+    let (mut text, mut start) = (Vec::with_capacity(literal.len() + 2 * BLOCK), 0);
+    let mut padded = [0; 2 * BLOCK + 1];
+    while let Some(rest @ [_, ..]) = literal.get(start..) {
+        let window: &[u8; 2 * BLOCK + 1] = rest.first_chunk().unwrap_or_else(|| {
+            padded = [0; _];
+            padded[..rest.len()].copy_from_slice(rest);
+            &padded
+        });
+        // Copying a fixed size takes a few instructions, even if only the start is kept.
+        let mut copy = |from: usize, to: usize, escaped: Option<u8>| {
+            let len = text.len() + to - from;
+            text.extend_from_slice(&window[from..][..BLOCK]);
+            text.truncate(len);
+            text.extend(escaped);
         };
-        rest = &rest[plain..];
-        if let [b'\\', escape, ..] = rest.as_bytes() {
-            text.push(match escape {
-                b'n' => '\n',
-                b'r' => '\r',
-                b't' => '\t',
-                b'"' => '"',
-                b'\\' => '\\',
-                _ => return None,
-            });
-            rest = &rest[2..];
-        } else if rest == "\\" {
-            return None;
+        let mut backslashes = u8x64::from_slice(simd, &window[..BLOCK]).simd_eq(b'\\').to_bitmask();
+        let mut from = 0;
+        while backslashes != 0 {
+            let at = backslashes.trailing_zeros() as usize;
+            let meaning = Some(MEANINGS[usize::from(window[at + 1])]).filter(|&meaning| meaning != 0)?;
+            copy(from, at, Some(meaning));
+            from = at + 2;
+            backslashes &= !(0b11 << at);
         }
+        let end = rest.len().min(BLOCK).max(from);
+        copy(from, end, None);
+        start += end;
     }
-    Some(text)
+    simdutf8::basic::from_utf8(&text).ok().map(str::to_owned)
 }
 
 /// At least the first `len` bytes of what the unquoted `literal` says, if it is that long.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use similar::{Algorithm, DiffOp, capture_diff, group_diff_ops};
 
-use super::{Diff, Hunk, Line, Op, split_lines};
+use super::{Diff, Hunk, Line, Op, count_lines, split_lines};
 
 /// The most lines on one side, from the first change to the last. Myers can take seconds beyond that.
 pub const MAX_LINES: usize = 500_000;
@@ -23,12 +23,14 @@ impl<'a> Diff<'a> {
     pub fn between(old: &'a str, new: &'a str, context: usize) -> Result<Self, TooLarge> {
         let context = context.min(old.len());
         let (head, tail) = shared_ends(old.as_bytes(), new.as_bytes(), context);
-        let lines = |text: &'a str| split_lines(&text[head..text.len() - tail]).collect::<Vec<_>>();
-        let skipped = memchr::memchr_iter(b'\n', &old.as_bytes()[..head]).count();
-        let (old, new) = (lines(old), lines(new));
-        if old.len().max(new.len()) > MAX_LINES {
-            return Err(TooLarge);
-        }
+        let lines = |text: &'a str| {
+            let middle = &text[head..text.len() - tail];
+            let mut lines = Vec::with_capacity(Some(count_lines(middle)).filter(|&count| count <= MAX_LINES)?);
+            lines.extend(split_lines(middle));
+            Some(lines)
+        };
+        let skipped = count_lines(&old[..head]);
+        let (old, new) = lines(old).zip(lines(new)).ok_or(TooLarge)?;
         let groups = group_diff_ops(operations(&old, &new), context);
         Ok(Self { hunks: groups.iter().map(|ops| hunk(ops, &old, &new, skipped)).collect() })
     }

@@ -113,3 +113,7 @@ pub(crate) fn split_lines(text: &str) -> impl Iterator<Item = &str> {
     let mut start = 0;
     ends.map(move |end| &text[std::mem::replace(&mut start, end)..end])
 }
+
+pub(crate) fn count_lines(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(!text.is_empty() && !text.ends_with('\n'))
+}

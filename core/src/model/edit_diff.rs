@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::{Edit, Operation, Replacement, named_enum, path::relative_path};
-use crate::diff::{self, DEFAULT_CONTEXT, Diff, Op, split_lines};
+use crate::diff::{self, DEFAULT_CONTEXT, Diff, Op, count_lines, split_lines};
 
 /// Replacing every match can multiply a file; past this size it is not rebuilt.
 const MAX_REBUILT_BYTES: usize = 256 << 20;
@@ -130,7 +130,7 @@ fn describes(patch: &Diff, old: &str, new: &str) -> bool {
     }
     let new: Vec<_> = split_lines(new).collect();
     let mut shown = patch.hunks.iter().flat_map(|hunk| hunk.numbered()).filter(|shown| shown.line.op != Op::Remove);
-    split_lines(old).count() + patch.lines_added() == new.len() + patch.lines_removed()
+    count_lines(old) + patch.lines_added() == new.len() + patch.lines_removed()
         && shown.all(|shown| {
             let line = shown.new.and_then(|number| new.get(number - 1));
             line.is_some_and(|&line| line == shown.line.text || visible(line).eq(visible(shown.line.text)))

@@ -109,7 +109,7 @@ impl Drop for OwnedArgs {
 /// `context` must be the running call's.
 pub(super) unsafe fn set_result(context: *mut sqlite3_context, cell: &Cell) {
     match cell {
-        Cell::Null => api::result_null(context),
+        Cell::Null => {} // what a result is until it is set
         Cell::Integer(number) => api::result_int64(context, *number),
         Cell::Bool(flag) => api::result_bool(context, *flag),
         Cell::Text(text) => unsafe { set_text(context, text) },

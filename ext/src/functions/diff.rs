@@ -54,7 +54,7 @@ fn unified_row(args: &Args) -> Result<[Cell<'static>; 3], String> {
 fn sides<'a>(args: &Args<'a>) -> Result<[&'a str; 2], String> {
     let side = |position: usize| {
         let not_text = |_| format!("the {} argument is not UTF-8 text; convert it first", SIGNATURE.args[position]);
-        str::from_utf8(args.bytes(position).unwrap_or_default()).map_err(not_text)
+        simdutf8::basic::from_utf8(args.bytes(position).unwrap_or_default()).map_err(not_text)
     };
     Ok([side(0)?, side(1)?])
 }

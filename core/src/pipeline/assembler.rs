@@ -22,6 +22,7 @@ pub(super) struct Assembler {
     /// Release each row as soon as it is complete, rather than in transcript order.
     pub is_eager: bool,
     pub pairing: Pairing,
+    #[serde(skip)]
     sessions: Map<String, Row>,
     /// A response is sighted once per block, mostly in a row.
     last_usage: Option<Row>,

@@ -35,6 +35,9 @@ pub(super) struct Pairing {
     /// The key of every message and call so far, and every call's id.
     #[serde(skip)]
     known: Seen,
+    /// The open calls that are still as a checkpoint had them; the run that made it has given them.
+    #[serde(skip)]
+    unchanged: Map<u64, ()>,
 }
 
 impl Pairing {
@@ -43,6 +46,7 @@ impl Pairing {
         for key in self.open.values() {
             self.known.insert(key);
         }
+        self.unchanged.extend(self.overtaken.keys().map(|&seq| (seq, ())));
     }
 
     pub fn add_message(&mut self, place: Place, message: Message) {
@@ -150,7 +154,8 @@ impl Pairing {
     /// Releases everything, and returns the results whose calls never came.
     pub fn finish(&mut self, emit: impl FnMut(Row)) -> impl Iterator<Item = (String, Place)> {
         self.settle();
-        let overtaken = sorted_by_key(self.overtaken.drain(..), |(seq, _)| *seq).into_iter().map(|(_, row)| row);
+        let changed = self.overtaken.drain(..).filter(|(seq, _)| !self.unchanged.contains_key(seq));
+        let overtaken = sorted_by_key(changed, |(seq, _)| *seq).into_iter().map(|(_, row)| row);
         self.late.drain(..).chain(overtaken).chain(self.queue.drain(..)).for_each(emit);
         self.early_results.drain(..).map(|(id, (place, _))| (id, place))
     }
@@ -198,6 +203,7 @@ impl Pairing {
     /// The call at `seq` with the time it started, if it may still change.
     fn open_call_mut(&mut self, seq: u64) -> Option<(Option<Time>, &mut Call)> {
         self.open.get(&seq)?;
+        self.unchanged.swap_remove(&seq);
         let row = match self.queue_index(seq) {
             Some(index) => &mut self.queue[index],
             None => self.overtaken.get_mut(&seq)?,

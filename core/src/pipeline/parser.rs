@@ -107,12 +107,13 @@ impl Parser {
     }
 
     /// The calls and messages that are not complete or wait behind one that is not, as they stand and in no order.
-    pub(crate) fn held_rows(&self) -> impl Iterator<Item = &Row> {
+    pub fn held_rows(&self) -> impl Iterator<Item = &Row> {
         self.interpreter.assembler.pairing.held()
     }
 
-    /// The state after the bytes so far, for [`Parser::resume`] of this same build. It leaves out which calls have
-    /// closed, so a resumed parser may give a repeated one again.
+    /// The state after the bytes so far, for [`Parser::resume`] of this same build. The rows that
+    /// [`Parser::finish`] then gives must be kept: a resumed parser gives only what has changed since, and of a session
+    /// only the new part. It has also forgotten which calls have closed, so it may give a repeated one again.
     pub fn checkpoint(&self) -> Option<String> {
         let is_worthwhile = self.format().is_some() && self.records.unfinished_len() <= MAX_UNFINISHED_IN_CHECKPOINT;
         is_worthwhile.then(|| serde_json::to_string(self).ok())?
@@ -123,6 +124,7 @@ impl Parser {
         let Interpreter { out, assembler, .. } = &mut parser.interpreter;
         (out.needs, out.origin, assembler.needs) = (needs, origin, needs);
         assembler.pairing.after_restore();
+        out.name_session();
         Some(parser)
     }
 }

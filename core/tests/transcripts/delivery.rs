@@ -10,7 +10,7 @@ fn rows_in_chunks(bytes: &[u8], mut push: impl FnMut(&mut Parser, &[u8]) -> usiz
     while at < bytes.len() {
         at += push(&mut parser, &bytes[at..]);
     }
-    finish(parser, Vec::new()).map_or_else(|refusal| vec![refusal], |rows| describe(&rows, &[]))
+    finish(parser).map_or_else(|refusal| vec![refusal], |rows| describe(&rows, &[]))
 }
 
 #[test]
@@ -66,12 +66,14 @@ fn a_resumed_parser_gives_the_rows_of_one_that_never_stopped() {
     let mut rng = Rng::with_seed(4);
     for sample in samples() {
         let sorted = |mut rows: Vec<String>| {
+            // A resumed parser gives only the new part of a session, which the archive merges.
+            rows.retain(|row| !row.starts_with("transcript_sessions"));
             rows.sort();
             rows
         };
         let mut cold = parser().eager();
         cold.push(&sample.bytes).unwrap();
-        let cold = sorted(describe(&finish(cold, Vec::new()).unwrap(), &[]));
+        let cold = sorted(describe(&finish(cold).unwrap(), &[]));
 
         let line_ends = sample.bytes.iter().enumerate().filter(|(_, byte)| **byte == b'\n').map(|(at, _)| at + 1);
         let anywhere: Vec<_> = (0..10).map(|_| rng.usize(..sample.bytes.len())).collect();
@@ -81,7 +83,10 @@ fn a_resumed_parser_gives_the_rows_of_one_that_never_stopped() {
             let Some(checkpoint) = first.checkpoint() else { continue };
             let mut second = Parser::resume(&checkpoint, Needs::all(), Origin::default()).unwrap();
             second.push(&sample.bytes[split..]).unwrap();
-            let resumed = describe(&finish(second, first.take_rows()).unwrap(), &[]);
+            second.finish().unwrap();
+            let still_open: Vec<_> = first.held_rows().cloned().collect();
+            let resumed =
+                describe(&once(first.take_rows().into_iter().chain(second.take_rows()).chain(still_open)), &[]);
             assert_same(&sorted(resumed), &cold, &format!("{} resumed at {split}", sample.name));
         }
     }

@@ -47,13 +47,17 @@ pub fn parser() -> Parser {
     Parser::new(&Options::default(), Needs::all(), Origin::default())
 }
 
-/// The rows of a parser that has been given everything, after those that were taken from it `earlier`.
-pub fn finish(mut parser: Parser, earlier: Vec<Row>) -> Result<Vec<Row>, String> {
+/// The rows of a parser that has been given everything.
+pub fn finish(mut parser: Parser) -> Result<Vec<Row>, String> {
     parser.finish().map_err(|refusal| refusal.message)?;
-    let (mut once, mut rows) = (Once::default(), Vec::new());
-    earlier.into_iter().chain(parser.take_rows()).for_each(|row| once.add(row, &mut rows));
-    once.finish(&mut rows);
-    Ok(rows)
+    Ok(once(parser.take_rows()))
+}
+
+pub fn once(rows: impl IntoIterator<Item = Row>) -> Vec<Row> {
+    let (mut once, mut unique) = (Once::default(), Vec::new());
+    rows.into_iter().for_each(|row| once.add(row, &mut unique));
+    once.finish(&mut unique);
+    unique
 }
 
 pub fn table_of(row: &Row) -> &'static Table {

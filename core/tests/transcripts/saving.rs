@@ -22,7 +22,7 @@ fn encodings_and_line_ends_change_nothing() {
         }
         let mut parser = parser();
         little.chunks(3).try_for_each(|chunk| parser.push(chunk)).unwrap();
-        let chunked = finish(parser, Vec::new()).unwrap();
+        let chunked = finish(parser).unwrap();
         assert_eq!(chunked.iter().filter(|row| !matches!(row.data, Data::Problem(_))).count(), clean.len());
     }
 }

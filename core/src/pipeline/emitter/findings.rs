@@ -116,6 +116,12 @@ impl Emitter {
         }
     }
 
+    /// Says which session goes on, and nothing about it, so that the rows which follow never come without their session.
+    pub(in crate::pipeline) fn name_session(&mut self) {
+        self.place.time = None;
+        self.session(Session::default);
+    }
+
     /// Reports a record, or part of one, that is of a known type but cannot be used.
     pub fn unexpected(&mut self, what: &str) {
         self.problem(Problem::new(ProblemKind::UnexpectedShape, format!("skipped {what}")));

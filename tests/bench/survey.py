@@ -15,10 +15,10 @@ TABLES += ["file_changes", "transcript_problems"]
 # Each is run once for every row of `small`.
 PER_ROW = [
     *(f"{table}(transcript)" for table in TABLES),
-    *("unified_diff(old, new)", "diff_lines(old, new)", "shell_commands(command)"),
+    *("unified_diff(old, new)", "diff_lines(old, new)", "shell_commands(script)"),
     *("assistant_blocks(xml)", "display_chunks(xml)"),
 ]
-SCALARS = ["transcript_format(transcript)", "event_stats(transcript)", "redact(transcript)", "tool_html(tool)"]
+SCALARS = ["transcript_format(transcript)", "event_stats(transcript)", "redact(transcript)", "tool_html(call)"]
 
 PEAK_MEMORY = """
 import re, sys, harness
@@ -61,9 +61,9 @@ def small_inputs() -> Iterator[tuple[str, str]]:
     db.execute(
         f"""CREATE TABLE small AS
             WITH RECURSIVE counter(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM counter LIMIT {ROWS})
-            SELECT ?1 AS transcript, (SELECT tool_json FROM tool_calls(?1)) AS tool,
+            SELECT ?1 AS transcript, (SELECT tool_json FROM tool_calls(?1)) AS call,
               printf('a%sb%d%sc', char(10), n, char(10)) AS old, printf('a%sb%sc', char(10), char(10)) AS new,
-              'cd app && cargo test -q 2>&1 | tail -' || n AS command,
+              'cd app && cargo test -q 2>&1 | tail -' || n AS script,
               'Reading.<read_file><path>' || n || '.rs</path></read_file>' AS xml
             FROM counter""",
         ((ROOT / "tests/fixtures/cases/edit-of-sql-comment.jsonl").read_bytes(),),

@@ -15,6 +15,7 @@ use toolcalls_core::{
 use super::{
     Entry,
     ordered::{Outbox, Stopped},
+    scratch::Scratch,
 };
 
 /// Small enough to stay in a core's cache between the read and the parse.
@@ -62,7 +63,7 @@ pub struct Feed<'a, T> {
     pub parser: Parser,
     pub needs: Needs,
     pub threads: usize,
-    pub buffer: &'a mut Vec<u8>,
+    pub scratch: &'a mut Scratch,
     pub outbox: &'a Outbox<'a, T>,
 }
 
@@ -72,11 +73,14 @@ impl<T: From<Vec<Row>>> Feed<'_, T> {
         if self.threads > 1 && entry.size() >= MIN_SHARED_FILE {
             return self.push_shared(source);
         }
-        self.buffer.resize(WINDOW, 0);
+        self.scratch.buffer.resize(WINDOW, 0);
         loop {
-            match source.read(self.buffer) {
+            match source.read(&mut self.scratch.buffer) {
                 Ok(0) => return Ok(()),
-                Ok(len) => self.parser.push(&self.buffer[..len])?,
+                Ok(len) => {
+                    self.scratch.note_read(len);
+                    self.parser.push(&self.scratch.buffer[..len])?;
+                }
                 Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
                 Err(error) => return Err(error.into()),
             }
@@ -118,6 +122,7 @@ impl<T: From<Vec<Row>>> Feed<'_, T> {
                 if len == 0 {
                     break;
                 }
+                self.scratch.note_read(len);
                 self.parser.push_presplit(&bytes[..len], &presplit)?;
                 let _ = recycle.send(bytes);
                 self.send_rows()?;
@@ -127,7 +132,11 @@ impl<T: From<Vec<Row>>> Feed<'_, T> {
     }
 
     fn send_rows(&mut self) -> Result<(), Stopped> {
-        let mut rows = self.parser.take_rows().into_iter().inspect(|row| row.precompute(self.needs)).peekable();
+        let prepare = |row: &Row| {
+            row.precompute(self.needs);
+            self.scratch.note_sent(row);
+        };
+        let mut rows = self.parser.take_rows().into_iter().inspect(prepare).peekable();
         while rows.peek().is_some() {
             self.outbox.send(rows.by_ref().take(ROWS_PER_BATCH).collect::<Vec<_>>().into())?;
         }

@@ -13,6 +13,7 @@ use super::{
     feed::{Feed, Halt, thread_count},
     mark::{self, Known, Mark, Summed, resume, stamp},
     ordered::{Ordered, Outbox},
+    scratch::Scratch,
     source,
 };
 use crate::adapter::Interrupt;
@@ -41,9 +42,9 @@ pub fn read_changed(
         known.is_none_or(|known| stamp(entry).as_ref() != Some(known))
     });
     let threads = thread_count(None);
-    let batches = Ordered::start(entries, threads, interrupt, move |entry, buffer, outbox| {
+    let batches = Ordered::start(entries, threads, interrupt, move |entry, scratch, outbox| {
         let checkpoint = known.get(&*entry.source()).and_then(|mark| mark.checkpoint.as_deref());
-        let _ = outbox.send(read_file(entry, checkpoint, threads, buffer, outbox));
+        let _ = outbox.send(read_file(entry, checkpoint, threads, scratch, outbox));
     })?;
     Ok(Changed { batches: Some(batches), links: Links::default(), ready: vec::IntoIter::default() })
 }
@@ -53,7 +54,7 @@ fn read_file(
     entry: &Entry,
     checkpoint: Option<&str>,
     threads: usize,
-    buffer: &mut Vec<u8>,
+    scratch: &mut Scratch,
     outbox: &Outbox<Batch>,
 ) -> Batch {
     let resumed = checkpoint.and_then(|checkpoint| resume(entry, checkpoint, threads));
@@ -65,7 +66,7 @@ fn read_file(
             source::open(entry).map(Summed::new),
         ),
     };
-    let mut feed = Feed { parser, needs: NEEDS, threads, buffer, outbox };
+    let mut feed = Feed { parser, needs: NEEDS, threads, scratch, outbox };
     let checkpoint = source.map_err(Halt::from).and_then(|mut source| {
         feed.push_all(entry, &mut source)?;
         Ok(mark::checkpoint(entry, &feed.parser, source))

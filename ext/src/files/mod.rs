@@ -9,6 +9,7 @@ mod ordered;
 #[cfg(unix)]
 mod pipe;
 mod scan;
+mod scratch;
 mod source;
 mod zstd;
 

@@ -11,7 +11,7 @@ use std::{
     vec,
 };
 
-use super::Entry;
+use super::{Entry, scratch::Scratch};
 use crate::adapter::Interrupt;
 
 /// Small files may run this far ahead, so that threads stay busy behind a large one.
@@ -112,12 +112,11 @@ pub struct Ordered<'a, T> {
 }
 
 impl<'a, T: Send + 'static> Ordered<'a, T> {
-    /// `job` also gets a buffer, which each thread keeps from one file to the next.
     pub fn start(
         entries: Vec<Entry>,
         threads: usize,
         interrupt: Interrupt<'a>,
-        job: impl Fn(&Entry, &mut Vec<u8>, &Outbox<T>) + Send + Sync + 'static,
+        job: impl Fn(&Entry, &mut Scratch, &Outbox<T>) + Send + Sync + 'static,
     ) -> Result<Self, String> {
         let (threads, job) = (threads.min(entries.len()), Arc::new(job));
         let state = State {
@@ -132,9 +131,9 @@ impl<'a, T: Send + 'static> Ordered<'a, T> {
         for _ in 0..threads {
             let (shared, job) = (Arc::clone(&ordered.shared), Arc::clone(&job));
             let worker = thread::Builder::new().name("toolcalls".to_owned()).spawn(move || {
-                let mut buffer = Vec::new();
+                let mut scratch = Scratch::default();
                 while let Some((entry, outbox)) = shared.next_job(threads) {
-                    job(&entry, &mut buffer, &outbox);
+                    job(&entry, &mut scratch, &outbox);
                 }
             });
             ordered.workers.push(worker.map_err(|error| format!("cannot start a thread: {error}"))?);

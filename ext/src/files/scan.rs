@@ -36,11 +36,11 @@ pub struct FileRows<'a> {
 
 pub fn read(entries: Vec<Entry>, options: Options, needs: Needs, interrupt: Interrupt) -> Result<FileRows, String> {
     let threads = thread_count(options.threads);
-    let batches = Ordered::start(entries, threads, interrupt, move |entry, buffer, outbox| {
+    let batches = Ordered::start(entries, threads, interrupt, move |entry, scratch, outbox| {
         let parser = Parser::new(&options, needs, source::origin(entry));
         // Whoever reads a pipe is waiting for each row.
         let parser = if entry.is_regular() { parser } else { parser.eager() };
-        let mut feed = Feed { parser, needs, threads, buffer, outbox };
+        let mut feed = Feed { parser, needs, threads, scratch, outbox };
         let pushed = source::open(entry).map_err(Halt::from).and_then(|mut source| feed.push_all(entry, &mut source));
         if let Err(Halt::Failed(problem)) = feed.finish_after(pushed) {
             let _ = outbox.send(failure(entry, problem, needs));

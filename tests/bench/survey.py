@@ -1,5 +1,6 @@
 """Times every table and scalar, which mostly have no peer, so that the slowest stands out."""
 
+import functools
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -51,7 +52,7 @@ def large_inputs(folder: Path, size: int, large: Path) -> Iterator[tuple[str, st
 
 def formats() -> Iterator[tuple[str, str]]:
     for path in sorted((ROOT / "tests/fixtures/formats").iterdir()):
-        sql = f"SELECT {every_column('tool_calls')} FROM json_each(?), tool_calls(?, json_object('session_id', key))"
+        sql = f"SELECT {every_column('tool_calls')} FROM (SELECT 1 FROM json_each(?)) CROSS JOIN tool_calls(?)"
         time = best(sql, str([0] * 1000), path.read_bytes())
         yield f"`tool_calls`, every column, {path.name}", f"{path.stat().st_size / time / 1e3:,.0f} MB/s"
 
@@ -71,7 +72,7 @@ def small_inputs() -> Iterator[tuple[str, str]]:
     queries = {call: f"SELECT {every_column(call.split('(')[0])} FROM small, {call}" for call in PER_ROW}
     queries |= {call: f"SELECT count({call}) FROM small" for call in SCALARS}
     for call, sql in queries.items():
-        time = seconds(lambda sql=sql: db.execute(sql).get)  # type: ignore[misc]
+        time = seconds(functools.partial(db.execute, sql))
         yield f"`{call}`, {ROWS:,} small rows", f"{time / ROWS * 1e6:.1f} µs a row"
 
 

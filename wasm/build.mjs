@@ -99,6 +99,7 @@ buildWrapper();
 writeFileSync("dist/toolcalls.wasm", core);
 copyFileSync("../core/src/render/style.css", "dist/style.css");
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../${licence}`, `dist/${licence}`);
+delete process.env.CARGO_ENCODED_RUSTFLAGS; // what follows is built for this machine
 const notices = ["dist/THIRD-PARTY-NOTICES", "toolcalls-wasm", "toolcalls-wasm-shell"];
 run("cargo", "run", "--locked", "--package", "toolcalls-notices", "--", ...notices);
 checkSize("toolcalls", core);

@@ -28,14 +28,25 @@ impl Time {
             let number = value.number()?;
             return Self::from_millis(if number < FIRST_MILLIS { (number * 1000.0).round() } else { number } as i64);
         };
-        let time = DateTime::parse_from_rfc3339(&text)
-            .or_else(|_| text.parse())
-            .or_else(|_| DateTime::parse_from_rfc3339(&format!("{text}Z")));
+        let time =
+            DateTime::parse_from_rfc3339(&text).or_else(|_| DateTime::parse_from_rfc3339(&with_strict_zone(&text)));
         Self::from_millis(time.ok()?.timestamp_millis())
     }
 
     pub fn millis(self) -> i64 {
         self.0
+    }
+}
+
+/// Respells the zone as RFC 3339 wants it. chrono's lenient parser would, but adds much to the WASM.
+fn with_strict_zone(text: &str) -> String {
+    const DATE: usize = "2026-01-31".len();
+    match text.rfind(['+', '-']).filter(|&sign| sign > DATE).map(|sign| text.split_at(sign)) {
+        Some((local, zone)) => {
+            let (hours, minutes) = zone.split_at_checked("+02".len()).unwrap_or_default();
+            format!("{}{hours}:{:0>2}", local.trim_end(), minutes.trim_start_matches(':'))
+        }
+        None => format!("{}Z", text.trim_end_matches("UTC").trim_end()),
     }
 }
 

@@ -66,7 +66,9 @@ export class ConversationTab implements Tab {
 
   #follow(route: Route): void {
     this.#target = route.row;
-    if (this.#find.value.trim() !== (route.find ?? "")) this.#find.value = route.find ?? "";
+    // A route that changes for another reason must not wipe out what is being typed.
+    const find = route.find ?? "";
+    if (find !== (this.#shown?.route.find ?? "") && find !== this.#find.value.trim()) this.#find.value = find;
     if (filterKey(route) === filterKey(this.#shown?.route ?? {})) return;
     // A new element forgets what the last search unfolded.
     this.#transcript = transcriptElement();

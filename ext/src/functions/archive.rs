@@ -6,9 +6,9 @@ use toolcalls_core::{
     json::{Json, with_parsed},
 };
 
-use super::transcript::declaration;
+use super::{rows::scan_with, transcript::declaration};
 use crate::{
-    adapter::{Rows, Safety, Signature, Table},
+    adapter::{Safety, Signature, Table},
     files::{self, Ingested, Known, Mark},
 };
 
@@ -24,7 +24,8 @@ pub fn read_archive_rows() -> Table {
         open: Box::new(|scan| {
             let entries = files::list(scan.args.bytes(0), scan.interrupt)?;
             let rest = files::read_changed(entries, known(&scan.args.text(1).unwrap_or_default()), scan.interrupt)?;
-            Ok(Box::new(ArchiveRows { columns: archive::columns(), rest, current: None }))
+            let columns = archive::columns();
+            Ok(scan_with(rest, move |ingested, column| cell(&columns, ingested, column)))
         }),
     }
 }
@@ -38,36 +39,20 @@ fn known(text: &str) -> Known {
     with_parsed(text, |files| files.items().filter_map(mark).collect())
 }
 
-struct ArchiveRows<I> {
-    columns: Vec<WideColumn>,
-    rest: I,
-    current: Option<Ingested>,
-}
-
-impl<I: Iterator<Item = Result<Ingested, String>>> Rows for ArchiveRows<I> {
-    fn advance(&mut self) -> Result<bool, String> {
-        self.current = self.rest.next().transpose()?;
-        Ok(self.current.is_some())
-    }
-
-    fn cell(&self, column: usize) -> Cell<'_> {
-        fn text(text: Option<&str>) -> Cell<'_> {
-            text.map_or(Cell::Null, |text| Cell::Text(text.into()))
-        }
-        let wide = self.columns.get(column);
-        match &self.current {
-            Some(Ingested::Row(row)) => wide.map_or(Cell::Null, |wide| wide.get(row)),
-            Some(Ingested::File { source, mark, was_resumed }) => {
-                match wide.map_or_else(|| FILE_COLUMNS[column - self.columns.len()].0, |wide| wide.declared.name) {
-                    "row_type" => text(Some("file")),
-                    "source" => text(Some(source)),
-                    "stamp" => text(mark.stamp.as_deref()),
-                    "checkpoint" => text(mark.checkpoint.as_deref()),
-                    "was_resumed" => Cell::Bool(*was_resumed),
-                    _ => Cell::Null,
-                }
+fn cell<'a>(columns: &[WideColumn], ingested: &'a Ingested, column: usize) -> Cell<'a> {
+    let text = |text: Option<&'a str>| text.map_or(Cell::Null, |text| Cell::Text(text.into()));
+    let wide = columns.get(column);
+    match ingested {
+        Ingested::Row(row) => wide.map_or(Cell::Null, |wide| wide.get(row)),
+        Ingested::File { source, mark, was_resumed } => {
+            match wide.map_or_else(|| FILE_COLUMNS[column - columns.len()].0, |wide| wide.declared.name) {
+                "row_type" => text(Some("file")),
+                "source" => text(Some(source)),
+                "stamp" => text(mark.stamp.as_deref()),
+                "checkpoint" => text(mark.checkpoint.as_deref()),
+                "was_resumed" => Cell::Bool(*was_resumed),
+                _ => Cell::Null,
             }
-            None => Cell::Null,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Tables whose rows are a plain iterator of cells.
+//! Turns an iterator of rows into a scan.
 
 use toolcalls_core::Cell;
 
@@ -6,25 +6,34 @@ use crate::adapter::Rows;
 
 /// The scan that gives these rows.
 pub fn scan<'a, const N: usize>(rows: impl IntoIterator<Item = [Cell<'a>; N]> + 'a) -> Box<dyn Rows + 'a> {
-    Box::new(CellRows { rest: rows.into_iter(), current: None })
+    scan_with(rows.into_iter().map(Ok), |row: &[Cell<'a>; N], column| row[column].borrowed())
+}
+
+/// The scan of rows that may fail, and whose cells `cell` gives when they are read.
+pub fn scan_with<'a, R: 'a>(
+    rest: impl Iterator<Item = Result<R, String>> + 'a,
+    cell: impl Fn(&R, usize) -> Cell<'_> + 'a,
+) -> Box<dyn Rows + 'a> {
+    Box::new(IteratorRows { rest, current: None, cell })
 }
 
 pub fn integer(integer: impl TryInto<i64>) -> Cell<'static> {
     integer.try_into().map_or(Cell::Null, Cell::Integer)
 }
 
-struct CellRows<'a, I, const N: usize> {
+struct IteratorRows<I, R, F> {
     rest: I,
-    current: Option<[Cell<'a>; N]>,
+    current: Option<R>,
+    cell: F,
 }
 
-impl<'a, const N: usize, I: Iterator<Item = [Cell<'a>; N]>> Rows for CellRows<'a, I, N> {
+impl<I: Iterator<Item = Result<R, String>>, R, F: Fn(&R, usize) -> Cell<'_>> Rows for IteratorRows<I, R, F> {
     fn advance(&mut self) -> Result<bool, String> {
-        self.current = self.rest.next();
+        self.current = self.rest.next().transpose()?;
         Ok(self.current.is_some())
     }
 
     fn cell(&self, column: usize) -> Cell<'_> {
-        self.current.as_ref().map_or(Cell::Null, |row| row[column].borrowed())
+        self.current.as_ref().map_or(Cell::Null, |row| (self.cell)(row, column))
     }
 }

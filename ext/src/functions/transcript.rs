@@ -6,6 +6,7 @@ use toolcalls_core::{
     tables::{self, Column, Type},
 };
 
+use super::rows::scan_with;
 use crate::{
     adapter::{Args, Rows, Safety, Scalar, Scan, Signature, Table},
     files,
@@ -37,7 +38,7 @@ pub fn of_content(table: &'static tables::Table) -> Table {
             let content = scan.args.bytes(0).unwrap_or_default();
             let rows = toolcalls_core::parse(content, &options(&scan.args)?, needs(table, scan));
             let rows = rows.map_err(|refusal| explain(refusal, content, table))?;
-            Ok(TranscriptRows::boxed(table, rows.into_iter().map(Ok)))
+            Ok(scan_of(table, rows.into_iter().map(Ok)))
         }),
     }
 }
@@ -50,7 +51,7 @@ pub fn of_files(table: &'static tables::Table) -> Table {
         open: Box::new(move |scan| {
             let options = options(&scan.args)?;
             let entries = files::list(scan.args.bytes(0), scan.interrupt)?;
-            Ok(TranscriptRows::boxed(table, files::read(entries, options, needs(table, scan), scan.interrupt)?))
+            Ok(scan_of(table, files::read(entries, options, needs(table, scan), scan.interrupt)?))
         }),
     }
 }
@@ -77,25 +78,7 @@ fn explain(refusal: Problem, content: &[u8], table: &tables::Table) -> String {
     }
 }
 
-struct TranscriptRows<I> {
-    columns: Vec<&'static Column>,
-    rest: I,
-    current: Option<Row>,
-}
-
-impl<'a, I: Iterator<Item = Result<Row, String>> + 'a> TranscriptRows<I> {
-    fn boxed(table: &tables::Table, rest: I) -> Box<dyn Rows + 'a> {
-        Box::new(Self { columns: table.columns().collect(), rest, current: None })
-    }
-}
-
-impl<I: Iterator<Item = Result<Row, String>>> Rows for TranscriptRows<I> {
-    fn advance(&mut self) -> Result<bool, String> {
-        self.current = self.rest.next().transpose()?;
-        Ok(self.current.is_some())
-    }
-
-    fn cell(&self, column: usize) -> Cell<'_> {
-        self.current.as_ref().map_or(Cell::Null, |row| self.columns[column].get(row))
-    }
+fn scan_of<'a>(table: &tables::Table, rest: impl Iterator<Item = Result<Row, String>> + 'a) -> Box<dyn Rows + 'a> {
+    let columns: Vec<_> = table.columns().collect();
+    scan_with(rest, move |row, column| columns[column].get(row))
 }

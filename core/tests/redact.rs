@@ -37,6 +37,7 @@ fn marked_samples() -> Vec<String> {
     })
     .collect();
     let (begin, end, line) = (pem_marker("BEGIN"), pem_marker("END"), format!("MII/{key}+x"));
+    let (pem, ssh) = (format!("/{}+a", generated(61)), generated(70));
     samples.extend([
         format!("id «{}{}»", "AKIA", generated(16).to_uppercase()),
         format!("«eyJ{key}.eyJ{key}.{key}» ok"),
@@ -60,6 +61,15 @@ fn marked_samples() -> Vec<String> {
         format!("  1\t{begin}\r\n  2\t«{line}»\r\n  3\t«Abcd»\r\n  4\t{end}"),
         format!("{begin}\nProc-Type: 4,ENCRYPTED\n\n«{line}»\n... [truncated]"),
         format!("[\"{begin}\",\"«{line}»\",\"«Ab»\",\"{end}\"]"),
+        format!("«{pem}»\n«{pem}»\n«{pem}»\n«Ab==»\n... [truncated]"),
+        format!("     9→«{ssh}»\r\n    10→«{ssh}»\r\n    11→«{ssh}»"),
+        format!("@@ -3,2 +3,2 @@\n «{pem}»\n-«{pem}»\n+«{pem}»"),
+        format!("[\"«{pem}»\", \"«{pem}»\", \"«{pem}»\"]"),
+        format!("token: >-\n  «{key}»\n  «ab»\nport: 1"),
+        format!("secretKey: |\n  {begin}\n  «{line}»\n  {end}\n"),
+        format!("[{{\"value\": \"«{key}»\", \"name\": \"X_TOKEN\"}}, {{\"value\": \"{key}\", \"name\": \"SHA\"}}]"),
+        format!("{{\"Value\":\"«{}»\",\"Type\":\"a\",\"Name\":\"/app/token\"}}", generated(600)),
+        format!("The token is `«{key}»`, and your API key for staging was «{key}»."),
     ]);
     samples.extend(
         [
@@ -91,6 +101,20 @@ fn marked_samples() -> Vec<String> {
             "config.yml:3:password: «hunter2»\nconfig.ini:password = «hunter2»",
             "DB_PASSWORD_PROD=«hunter» DB_PW=«hunter»\nDB_PASSWORD ?= «hunter2»",
             "**Password:** «hunter2» or Password: `«hunter2»`",
+            "db:\n  password: |\n    «two \"quoted\" words»\n\n      «12-a\\nb»\n  port: 1\n",
+            "password: >- # rotated\r\n  «hunter»\r\n---\r\ns3:\r\n  a: b",
+            "- secret: |2+\n    «{»\n    «\"a\": 1»\n    «}»\n- b",
+            "     8\tpassword: |\n     9\t  «hunter»\n    10\t\n    11\t  «two»\n    12\tport: 1",
+            "8→  password: |\n9→    «hunter»\n10→  port: 1",
+            "8 | password: |\n9 |   «hunter»\n10 | port: 1",
+            "a/b.yml:8:password: |\na/b.yml-9-  «hunter»\na/b.yml-10-port: 1",
+            "   password: |\n-    «hunter»\n+    «other»\n   port: 1",
+            "{\"lines\": [\"+password: |\", \"+  «hunter»\",\"+  «two»\", \" port: 1\"]}",
+            "- name: DB_PASSWORD\n  value: |\n    «hunter»\n- name: PORT",
+            "- value: «hunter2»\n  name: DB_PASSWORD\n- value: web1\n  name: HOST\n",
+            "1\t- value: «hunter2»\n2\t  name: DB_PASSWORD\n3\t- name: A_SECRET\n4\t  value: «hunter2»",
+            "-  - value: '«a b»'\n-    name: DB_PASSWORD\n<add value=\"«hunter»\" key=\"Password\"/>",
+            "the password is «hunter2x9». The passphrase is: \"«P@ssw0rd»\"; `DB_PASSWORD` is set to **«hunter2»**",
             "connect(user='app', password='«hunter»')",
         ]
         .map(String::from),
@@ -118,6 +142,7 @@ fn secrets_are_replaced_at_every_depth_of_json() {
 #[test]
 fn hashes_ids_and_code_are_left_alone() {
     let constants = format!("let begin = \"{}\";\nlet end = \"{}\";", pem_marker("BEGIN"), pem_marker("END"));
+    let wrapped = format!("{}\n", generated(64)).repeat(8);
     for text in [
         "commit 3f786850e387550fdab836ed7e6dc881de23001b",
         "id=550e8400-e29b-41d4-a716-446655440000 toolu_01A09q90qw90lq917835lq9x",
@@ -137,6 +162,18 @@ fn hashes_ids_and_code_are_left_alone() {
         "the password is wrong; a token expired; [\"password\", \"field2\"]; get(\"password\", \"default\")",
         "{\"name\": \"PORT\", \"value\": \"3f786850e387550fdab8\"} <password>${PW}</password> password: str = other",
         "arn:aws:secretsmanager:eu:1:secret:name2 TOKEN_URL=https://a.example/oauth2 PASSWORD_FILE=/run/a",
+        "password: |\nport: 1\nsecret: |\n  {{ .Values.secret }}\nkey: |\n  linux-3f786850e387550fdab8\nrun: |\n  make",
+        "password: >\n  What a user types in order to sign\n  in.\ntoken: |\n  identifier\n",
+        "- name: HOST\n  value: web1\n- name: DB_PASSWORD\na:\n  value: web1\nb:\n  name: DB_PASSWORD",
+        "[{\"name\": \"HOST\", \"value\": \"web1\"}, {\"name\": \"DB_PASSWORD\"}]",
+        "the password is base64-encoded, the secret is 256-bit, a password is Argon2id, the token is `next_token2()`",
+        "the key is 3f786850e387550fdab8, the secret is config2.yaml, the password is $DB_PW2, a token is uint32",
+        &format!("-----BEGIN CERTIFICATE-----\n{wrapped}"),
+        &format!("{wrapped}Ab==\n-----END PUBLIC KEY-----"),
+        &format!("iVBORw0KGg{}\n{wrapped}", generated(54)),
+        &format!("{}\n", generated(76)).repeat(8),
+        &format!("{}\n", "3f786850".repeat(8)).repeat(8),
+        &format!("sha384-{}\n", generated(64)).repeat(8),
         &constants,
     ] {
         assert!(matches!(redact(text), Cow::Borrowed(_)), "{}", redact(text));
@@ -173,12 +210,14 @@ fn shape(text: &str) -> Option<String> {
 #[test]
 fn json_stays_valid_and_a_second_pass_changes_nothing() {
     let (key, begin, end) = (generated(36), pem_marker("BEGIN"), pem_marker("END"));
+    let wrapped = format!("/{}\n", generated(63)).repeat(3);
     #[rustfmt::skip]
     let parts = [
         "PASSWORD=", "PASSWORD=", "password", "token", "Authorization: ", " --password ", "curl -u a:", "x://a:", "@",
         "Bearer ", "ghp_", "npm_", "eyJ", &key, &key, &begin, &end, "=", ":", "\"", "\"", "'", "'", "\\", "\n", "\u{1}",
         " ", ",", "}", "]", ".", "/", "é", "a1", "n", "u", "mysql -p", "value", "Cookie: ", "; a=", "ENV DB_PASSWORD", "(", "`",
-        "<password>", "</", "IDENTIFIED BY ",
+        "<password>", "</", "IDENTIFIED BY ", "password: |", "password: |\n ", "\n ", "\", \" ", "1\t", "password is ",
+        "value: ", " name: A_SECRET", &wrapped,
     ];
     let mut rng = Rng::with_seed(3);
     for _ in 0..5000 {
@@ -186,6 +225,7 @@ fn json_stays_valid_and_a_second_pass_changes_nothing() {
         let redacted = redact(&text);
         assert_eq!(shape(&redacted), Some(shape(&text).unwrap()), "{text}\n{redacted}");
         assert_eq!(redact(&redacted), redacted, "{text}");
+        assert_eq!(redacted.lines().count(), text.lines().count(), "{text}");
     }
 }
 
@@ -196,7 +236,8 @@ fn repeated_near_misses_are_scanned_in_one_pass() {
     #[rustfmt::skip]
     let units = [
         "sk-", "-eyJ", "token=", "token:'", "token=\\\"", "a://b:", " --", ":", "\\", &begin, "key", "token>", "mysql -p",
-        "cookie:a;a=", "token:", ":secret", "value:",
+        "cookie:a;a=", "token:", ":secret", "value:", "value=", "value:'", " <password: |\n", "secret:|#",
+        "secret:|\\n", "secret:|\",\"", "token is ", "key for ", "\\n", &format!("/9j/{}\n", generated(60)),
     ];
     for unit in units {
         let text = unit.repeat(200_000 / unit.len());

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{
-    escape_length, is_name_byte,
+    block, escape_length, is_name_byte,
     looks::{is_code, is_identifier, is_label, is_placeholder, is_plain_word, looks_generated},
     run_end, run_start, value,
 };
@@ -50,11 +50,11 @@ const QUALIFIERS: &[&str] = &[
     "_PROD", "_PRODUCTION", "_LIVE", "_STAGING", "_DEV", "_TEST", "_LOCAL", "_CI", "_OLD", "_NEW", "_RO", "_RW", "_VALUE",
 ];
 
-/// How far before `value` its name is looked for.
+/// How far from `value` its name is looked for.
 const PAIR_REACH: usize = 96;
 
-/// The secret after the `=` or `:` at `at`.
-pub fn after_separator(text: &str, at: usize) -> Option<Range<usize>> {
+/// The secret after the `=` or `:` at `at`. The lines of a block are added to `lines` instead.
+pub fn after_separator(text: &str, at: usize, lines: &mut Vec<Range<usize>>) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     let is_colon = bytes[at] == b':';
     let is_blank = |byte| byte == b' ' || byte == b'\t';
@@ -64,7 +64,11 @@ pub fn after_separator(text: &str, at: usize) -> Option<Range<usize>> {
     let written = &text[before.len()..name_end];
     let typed_name = before.trim_end_matches('&').strip_suffix(": ").map(|before| name_before(text, before.len()));
     let typed_name = typed_name.filter(|_| !is_colon && name_end < at && holds(written).is_none());
-    let name = if written.eq_ignore_ascii_case("value") { word_before(before) } else { typed_name.unwrap_or(written) };
+    let name = if written.eq_ignore_ascii_case("value") {
+        paired_name(text, before, at)
+    } else {
+        typed_name.unwrap_or(written)
+    };
     let in_query = before.ends_with(['?', '&']) && typed_name.is_none();
     let holds = match name {
         // With a colon, it is a test's verdict.
@@ -86,6 +90,20 @@ pub fn after_separator(text: &str, at: usize) -> Option<Range<usize>> {
     let is_setting = is_variable || (is_tight && (in_list || name.starts_with("--")));
     if holds == Holds::Key && !is_setting {
         return None;
+    } else if is_colon && matches!(bytes.get(start), Some(b'|' | b'>')) {
+        let is_secret = |line: &str| {
+            let is_own = if holds == Holds::Password {
+                !is_label(line)
+            } else {
+                looks_generated(&line[without_scheme(line, 0..line.len())])
+            };
+            // A PEM block's label says whether it is private.
+            line == "{" || (is_own && !is_placeholder(line) && !line.starts_with("-----"))
+        };
+        block::lines(text, before.len(), start, &is_secret, lines);
+        if !lines.is_empty() {
+            return None;
+        }
     }
 
     let stops: &[u8] = match (in_query, is_setting) {
@@ -169,11 +187,38 @@ fn cookies(text: &str, start: usize) -> Option<Range<usize>> {
     Some(start..end)
 }
 
-/// The last word of `text`, across quotes and line breaks: the name in `{"name": "X", "value": …}`.
+/// The name that goes with the key `value`, which stands between `before` and the separator at `at`.
+fn paired_name<'a>(text: &'a str, before: &'a str, at: usize) -> &'a str {
+    let earlier = word_before(before);
+    if holds(earlier).is_some() && !before.ends_with("- ") { earlier } else { name_after(text, at).unwrap_or(earlier) }
+}
+
+/// The name in `{"value": …, "name": "X"}`, where the value follows the separator at `at`.
+fn name_after(text: &str, at: usize) -> Option<&str> {
+    let bytes = text.as_bytes();
+    let start = run_end(bytes, at + 1, |byte| byte == b' ');
+    let end = value::quoted(bytes, start, false).map_or_else(|| value::bare_end(bytes, start, b":=}"), |span| span.end);
+    for at in (end..bytes.len()).take(PAIR_REACH) {
+        match bytes[at..] {
+            // The object, tag or item ends, or another begins.
+            [b'{' | b'}' | b'>', ..] | [b'-', b' ', b'A'..=b'z', ..] => break,
+            [b':', ..] if value::is_last_on_line(bytes, at + 1) => break,
+            [b':' | b'=', ..] if matches!(word_before(&text[..at]), "name" | "Name" | "key" | "Key") => {
+                let name = run_end(bytes, at + 1, |byte| b" \"'\\".contains(&byte));
+                return Some(&text[name..run_end(bytes, name, |byte| is_name_byte(byte) || byte == b'/')]);
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The last word of `text`, across quotes, line breaks and line numbers: the name in `{"name": "X", "value": …}`.
 fn word_before(text: &str) -> &str {
     let bytes = text.as_bytes();
-    let is_in_word = |&at: &usize| bytes[at].is_ascii_alphanumeric() && escape_length(bytes, at) == 0;
-    (0..text.len()).rev().take(PAIR_REACH).find(is_in_word).map_or("", |last| name_before(text, last + 1))
+    let is_in_word = |&at: &usize| bytes[at].is_ascii_alphabetic() && escape_length(bytes, at) == 0;
+    let mut near = (0..text.len()).rev().take(PAIR_REACH).take_while(|at| !bytes[..=*at].ends_with(b"},"));
+    near.find(is_in_word).map_or("", |last| name_before(text, last + 1))
 }
 
 pub fn name_before(text: &str, end: usize) -> &str {

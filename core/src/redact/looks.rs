@@ -16,7 +16,7 @@ pub fn is_placeholder(value: &str) -> bool {
         name.starts_with(['{', '(']) || (!is_mixed && name.bytes().all(is_name_byte))
     };
     value.chars().all(|c| c.is_ascii_punctuation() || c == ' ')
-        || matches!(value, "!0" | "!1")
+        || matches!(value.as_bytes(), b"!0" | b"!1" | [b'|' | b'>', _] | [b'|' | b'>', _, _])
         || value.starts_with(['<', '{', '[', '('])
         || ["%s", "%q", "%v", "%(", "#{", "./", "~/", "your_", "your-", "YOUR_"]
             .iter()

@@ -1,6 +1,6 @@
 //! Replaces credentials with `[REDACTED]`: providers' keys, tokens, private keys, and passwords in URLs and assignments.
 //!
-//! A secret is recognised by its prefix or by the name beside it, never by randomness alone, so hashes and ids stay.
+//! A secret is recognised by its prefix, its layout or the name beside it, never by randomness, so hashes and ids stay.
 //! The text may be JSON, also JSON inside JSON strings. It is not parsed; it stays valid because no replaced span
 //! splits an escape, holds a quote that could delimit a string, or is a bare JSON value. Redacting twice changes nothing.
 //!
@@ -11,6 +11,7 @@
 //! ```
 
 mod assignment;
+mod block;
 mod login;
 mod looks;
 mod neighbour;
@@ -54,7 +55,7 @@ const RULES: &[(&str, Rule)] = &[
     ("PRIVATE KEY", Rule::PrivateKey), ("eyJ", Rule::WebToken), ("Bearer ", After(16)), ("bearer ", After(16)),
     (" -p", Rule::ShortOption), (" -a ", Rule::ShortOption), ("IDENTIFIED BY ", Rule::Literal), ("identified by ", Rule::Literal),
     ("sword", Name), ("SWORD", Name), ("cret", Name), ("CRET", Name), ("oken", Name), ("OKEN", Name), ("key", Name),
-    ("Key", Name), ("KEY", Name),
+    ("Key", Name), ("KEY", Name), ("phrase", Name),
     // Anthropic, OpenAI and its imitators, Groq, xAI, Perplexity, Hugging Face, Replicate, NVIDIA, Tavily, LangSmith
     ("sk-", Key(20)), ("gsk_", Key(30)), ("xai-", Key(30)), ("pplx-", Key(30)), ("hf_", Key(30)), ("r8_", Key(30)),
     ("nvapi-", Key(30)), ("tvly-", Key(24)), ("lsv2_", Key(30)),
@@ -105,7 +106,12 @@ fn redact_once(text: &str) -> Option<String> {
     let mut redacted = String::new();
     let mut secrets = Vec::new();
     let (mut copied, mut from) = (0, 0);
-    while let Some((at, mut candidates)) = next_candidates(bytes, from) {
+    while from < bytes.len() {
+        let (at, mut candidates) = next_candidates(bytes, from).unwrap_or((bytes.len(), 0));
+        // Only what no trigger accounts for can be a key without its markers.
+        if candidates == 0 && copied == 0 {
+            private_key::unmarked(bytes, &mut secrets);
+        }
         while candidates != 0 && secrets.is_empty() {
             let (trigger, rule) = RULES[candidates.trailing_zeros() as usize];
             candidates &= candidates - 1;
@@ -140,10 +146,10 @@ fn find_secrets(text: &str, floor: usize, trigger: Range<usize>, rule: Rule, sec
         Rule::WebToken => token::web_token(bytes, &trigger).map(|end| trigger.start..end),
         Rule::PrivateKey => return private_key::lines(bytes, floor, trigger.end, secrets),
         Rule::Login => login::after_colon(text, trigger.start),
-        Rule::Separator => assignment::after_separator(text, trigger.start),
+        Rule::Separator => assignment::after_separator(text, trigger.start, secrets),
         Rule::Flag => assignment::after_flag(text, trigger.end),
         Rule::ShortOption => login::after_option(text, trigger.start),
-        Name => neighbour::after_name(text, trigger.end),
+        Name => neighbour::in_sentence(text, trigger.end).or_else(|| neighbour::after_name(text, trigger.end)),
         Rule::Literal => neighbour::literal(text, trigger.end),
     };
     secrets.extend(secret);

@@ -4,10 +4,42 @@ use std::ops::Range;
 
 use super::assignment::{Holds, bare_value, holds, name_before, whole};
 use super::looks::{is_code, is_label, is_placeholder, looks_generated};
-use super::{is_name_byte, run_end, value};
+use super::{is_name_byte, run_end, token, value};
 
 /// How far back a `.netrc` entry's `login` is looked for.
 const REACH_BACK: usize = 96;
+
+/// What joins a name to its value in a sentence. The first match decides.
+const LINKS: &[&str] = &[" is set to ", " is now ", " is: ", " is ", " was ", " set to "];
+
+/// What a sentence may say of a secret that has a digit, and yet is not the secret.
+const ENCODINGS: &[&str] = &["argon2", "base32", "base64", "ed25519", "pbkdf2", "sha256", "sha512"];
+
+/// The secret in `the password is x` or `the API key for staging was x`, where the name ends at `end`.
+pub fn in_sentence(text: &str, end: usize) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    let mut at = run_end(bytes, end, |byte| b"`*".contains(&byte));
+    if bytes[at..].starts_with(b" for ") {
+        at += if bytes[at..].starts_with(b" for the ") { 9 } else { 5 };
+        at = run_end(bytes, at, |byte| is_name_byte(byte) || b"`'@".contains(&byte));
+    }
+    let link = LINKS.iter().find(|link| bytes[at..].starts_with(link.as_bytes()))?;
+    let name = name_before(text, end);
+    let with_word_before = &text[text.ceil_char_boundary(end.saturating_sub(name.len() + 16))..end];
+    let holds =
+        holds(name).and(holds(with_word_before)).filter(|&holds| holds != Holds::Key || name.ends_with("_KEY"))?;
+    let start = run_end(bytes, at + link.len(), |byte| byte == b'*');
+    let span = value::quoted(bytes, start, false)
+        .or_else(|| Some(whole(text, bare_value(text, start, holds, b";*", false)?, b";*")))?;
+    let value = &text[span.clone()];
+    let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
+    let is_chosen =
+        holds == Holds::Password && value.len() >= 6 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic);
+    let is_term = (has(|byte| b"-./".contains(byte)) && token::is_words(value.as_bytes()))
+        || has(|byte| b" (".contains(byte))
+        || ENCODINGS.iter().any(|term| value.get(..term.len()).is_some_and(|start| start.eq_ignore_ascii_case(term)));
+    ((is_chosen || looks_generated(value)) && !is_term && !is_code(value) && !is_placeholder(value)).then_some(span)
+}
 
 /// The secret in `NAME x`, `f("NAME", "x")` or `<name>x</name>`, where the name ends at `end`.
 pub fn after_name(text: &str, end: usize) -> Option<Range<usize>> {

@@ -33,6 +33,53 @@ pub fn lines(bytes: &[u8], floor: usize, from: usize, secrets: &mut Vec<Range<us
     }
 }
 
+/// Signs that the base64 near them is no unmarked key: a label, or the start of a PNG, JPEG, GIF or WebP image.
+const OTHER_DATA: &[&str] = &["-----BEGIN ", "base64,", "iVBORw0", "/9j/", "/9j\\", "R0lGOD", "UklGR"];
+
+/// Adds the lines of keys that are shown with neither marker: three or more in a row of PEM's or OpenSSH's width.
+pub fn unmarked(bytes: &[u8], secrets: &mut Vec<Range<usize>>) {
+    let is_near = |from: usize, to: usize, sign: &str| {
+        (from..to.min(bytes.len())).any(|at| bytes[at..].starts_with(sign.as_bytes()))
+    };
+    let mut next = next_full_line(bytes, 0);
+    while let Some(first) = next.clone() {
+        let (mut end, mut count) = (first.start, 0);
+        // Only line breaks, line numbers and punctuation lie between a key's lines.
+        let is_margin = |gap: &[u8]| {
+            gap.len() < MAX_GAP && gap.iter().all(|byte| !byte.is_ascii_alphabetic() || b"nrtu".contains(byte))
+        };
+        while let Some(line) = next.take_if(|line| is_margin(&bytes[end..line.start])) {
+            (end, count, next) = (line.end, count + 1, next_full_line(bytes, line.end));
+        }
+        let is_other = |sign: &&str| is_near(first.start.saturating_sub(MAX_GAP), first.end, sign);
+        if count >= 3 && !OTHER_DATA.iter().any(is_other) && !is_near(end, end + MAX_GAP, "-----END ") {
+            body(bytes, first.start, secrets);
+            next = next_full_line(bytes, secrets.last().map_or(end, |line| line.end.max(end)));
+        }
+    }
+}
+
+/// The next run of 64 or 70 characters of base64, with its diff sign. Hexadecimal digests are in one case.
+fn next_full_line(bytes: &[u8], mut at: usize) -> Option<Range<usize>> {
+    loop {
+        // Looking back from where a line would end skips most of other text.
+        let skip = run_start(bytes.get(at..at + 64)?, 64, |byte| is_base64(byte) || byte == b'\\');
+        if skip > 0 {
+            at += skip;
+            continue;
+        }
+        let start = run_end(bytes, at, |byte| byte == b'\\');
+        let start = start + escape_length(bytes, start);
+        at = line_end(bytes, start).max(at + 1);
+        let line = &bytes[start..at];
+        let width = line.iter().filter(|byte| **byte != b'\\').count();
+        let is_full = matches!((width, line), (64 | 70, _) | (65 | 71, [b'+', ..]));
+        if is_full && line.iter().any(u8::is_ascii_uppercase) && line.iter().any(u8::is_ascii_lowercase) {
+            return Some(start..at);
+        }
+    }
+}
+
 /// Where the earliest of the full lines that lead up to `footer` starts.
 fn first_full_line(bytes: &[u8], floor: usize, footer: usize) -> Option<usize> {
     let (mut at, mut first) = (footer, None);
@@ -63,7 +110,8 @@ fn body(bytes: &[u8], mut at: usize, secrets: &mut Vec<Range<usize>>) {
             continue; // A line number, or a number of the surrounding JSON.
         }
         let ends_line = matches!(bytes[at..], [] | [b'\n' | b'\r' | b'\\' | b'"', ..] | [b'-' | b' ', b'-', b'-', ..]);
-        let is_json_word = matches!(line, b"true" | b"false" | b"null") || bytes[at..].starts_with(b"\":");
+        let is_json_word = matches!(line, b"true" | b"false" | b"null")
+            || bytes[run_end(bytes, at, |byte| byte == b'\\')..].starts_with(b"\":");
         follows_key = line.len() >= LONG_LINE || (follows_key && ends_line && !is_json_word);
         if follows_key {
             secrets.push(start..at);

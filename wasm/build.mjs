@@ -2,7 +2,6 @@
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
@@ -14,12 +13,36 @@ const WASM_OPT = "node_modules/.bin/wasm-opt";
 process.chdir(import.meta.dirname);
 const built = resolve("..", process.env.CARGO_TARGET_DIR ?? "target", TARGET, "wasm");
 
-// Without the second flag, panic messages would hold the paths of this machine.
-const registry = resolve(process.env.CARGO_HOME ?? `${homedir()}/.cargo`, "registry/src");
-process.env.CARGO_ENCODED_RUSTFLAGS = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${registry}=`].join("\x1f");
+// The standard library is rebuilt for size, and without the messages of panics, which nobody could read here. These
+// options are unstable; RUSTC_BOOTSTRAP lets a stable compiler take them. They save a tenth of the module.
+const BUILD_STD = ["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"];
+const RUSTFLAGS = [
+  "-Ctarget-feature=+simd128",
+  "-Zunstable-options",
+  "-Cpanic=immediate-abort",
+  "-Zlocation-detail=none",
+  "-Zfmt-debug=none",
+  "-Zshare-generics=y",
+];
+
+// Code that repeats itself compresses best: these leave out the passes that make it shorter but less regular, and put
+// each function next to its relatives. That takes their names, which a second run drops.
+const PASSES = [
+  ...["merge-similar-functions", "memory-packing", "local-cse"].map((pass) => `--skip-pass=${pass}`),
+  ...["--one-caller-inline-max-function-size=0", "--low-memory-unused", "--debuginfo"],
+  ...["-Oz", "--flatten", "--rereloop", "-Oz", "-Oz", "--reorder-functions-by-name"],
+];
 
 /** @type {(program: string, ...args: string[]) => void} */
 const run = (program, ...args) => void execFileSync(program, args, { stdio: "inherit" });
+
+/** @param {string} crate */
+function compile(crate) {
+  const args = ["build", "--locked", "--profile", "wasm", "--target", TARGET, ...BUILD_STD, "--package", crate];
+  const env = { ...process.env, RUSTC_BOOTSTRAP: "1", CARGO_ENCODED_RUSTFLAGS: RUSTFLAGS.join("\x1f") };
+  execFileSync("cargo", args, { stdio: "inherit", env });
+  return `${built}/${crate.replaceAll("-", "_")}.wasm`;
+}
 
 /**
  * Leaves `generated/NAME.js` and `generated/NAME-base64.js`, and returns the module.
@@ -27,19 +50,9 @@ const run = (program, ...args) => void execFileSync(program, args, { stdio: "inh
  * @param {string} name
  */
 function buildModule(crate, name) {
-  run("cargo", "build", "--locked", "--profile", "wasm", "--target", TARGET, "--package", crate);
-  const compiled = `${built}/${crate.replaceAll("-", "_")}.wasm`;
-  run("wasm-bindgen", "--target", "no-modules", "--out-dir", built, "--out-name", name, compiled);
+  run("wasm-bindgen", "--target", "no-modules", "--out-dir", built, "--out-name", name, compile(crate));
   const optimised = `${built}/${name}.wasm`;
-  // Functions that stand apart, next to their relatives, compress best. The second run drops their names.
-  const passes = [
-    "-Oz",
-    "--skip-pass=merge-similar-functions",
-    "--one-caller-inline-max-function-size=0",
-    "--debuginfo",
-    "--reorder-functions-by-name",
-  ];
-  run(WASM_OPT, ...passes, `${built}/${name}_bg.wasm`, "-o", optimised);
+  run(WASM_OPT, ...PASSES, `${built}/${name}_bg.wasm`, "-o", optimised);
   run(WASM_OPT, "--strip-producers", "--strip-target-features", optimised, "-o", optimised);
 
   // The glue is written for one instance. Inside a function it serves any number, and never looks at the document.
@@ -99,7 +112,6 @@ buildWrapper();
 writeFileSync("dist/toolcalls.wasm", core);
 copyFileSync("../core/src/render/style.css", "dist/style.css");
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../${licence}`, `dist/${licence}`);
-delete process.env.CARGO_ENCODED_RUSTFLAGS; // what follows is built for this machine
 const notices = ["dist/THIRD-PARTY-NOTICES", "toolcalls-wasm", "toolcalls-wasm-shell"];
 run("cargo", "run", "--locked", "--package", "toolcalls-notices", "--", ...notices);
 checkSize("toolcalls", core);

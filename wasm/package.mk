@@ -17,7 +17,7 @@ dist-wasm: $(TARBALL)
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 
 $(TARBALL): $(WASM_SOURCES) wasm/node_modules/.package-lock.json
-	@$(NEED) wasm32 wasm-bindgen
+	@$(NEED) rust-src wasm-bindgen
 	node wasm/build.mjs
 	@mkdir -p dist
 	cd wasm && npm pack --loglevel warn --pack-destination ../dist

@@ -10,10 +10,10 @@ mod cell;
 pub mod diff;
 mod formats;
 pub mod live;
+mod map;
 pub mod model;
 mod needs;
 mod options;
-mod order;
 mod pipeline;
 mod records;
 pub mod redact;
@@ -33,5 +33,4 @@ pub use pipeline::{Links, Neighbours, Once, Origin, Parser, parse, recognise};
 pub use records::{MAX_RECORD_BYTES, Presplit};
 pub use toolcalls_json as json;
 
-/// Hashed with a fixed seed, since core has no source of randomness.
-type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
+use map::{Map, Set};

@@ -20,6 +20,14 @@ pub struct Mark {
     pub follows_escape: bool,
 }
 
+impl Mark {
+    /// How many marks the value has that this one opens, if it opens one.
+    #[inline]
+    pub(super) fn width(self) -> usize {
+        self.span as usize + usize::from(self.span > 0)
+    }
+}
+
 /// How far a scan got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {

@@ -61,15 +61,15 @@ pub fn value_or_string(text: &str) -> Cow<'_, str> {
 impl<'a> Json<'a> {
     /// The value as written, except that a pretty-printed one is compacted and a damaged one is repaired.
     pub fn to_json(self) -> Cow<'a, str> {
-        if memchr::memchr(b'\n', self.raw.as_bytes()).is_none() && self.is_sound() {
-            return self.raw.into();
+        if memchr::memchr(b'\n', self.raw().as_bytes()).is_none() && self.is_sound() {
+            return self.raw().into();
         }
         self.to_compact().into()
     }
 
     /// Valid JSON without spaces between values. An absent value is `null`.
     pub fn to_compact(self) -> String {
-        let mut out = String::with_capacity(self.raw.len());
+        let mut out = String::with_capacity(self.raw().len());
         self.write_compact(&mut out);
         out
     }
@@ -91,16 +91,20 @@ impl<'a> Json<'a> {
 
     /// Valid JSON that holds no half of a surrogate pair.
     pub fn is_sound(self) -> bool {
-        is_valid(self.raw) && !self.has_lone_surrogate()
+        is_valid(self.raw()) && !self.has_lone_surrogate()
     }
 
     fn has_lone_surrogate(self) -> bool {
         static UNICODE_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r"\u"));
-        let bytes = self.raw.as_bytes();
+        let bytes = self.raw().as_bytes();
         if !UNICODE_ESCAPE.find_iter(bytes).any(|at| matches!(bytes.get(at + 2), Some(b'd' | b'D'))) {
             return false;
         }
-        if self.is_string() { unescape(self.raw).repaired } else { self.children(true).any(Self::has_lone_surrogate) }
+        if self.is_string() {
+            unescape(self.raw()).repaired
+        } else {
+            self.keys_and_values().any(Self::has_lone_surrogate)
+        }
     }
 
     fn write_compact(self, out: &mut String) {
@@ -121,9 +125,9 @@ impl<'a> Json<'a> {
         } else if self.is_null() {
             out.push_str("null");
         } else if self.is_sound() {
-            out.push_str(self.raw);
+            out.push_str(self.raw());
         } else {
-            out.push_str(&quote(&self.str().unwrap_or(self.raw.into())));
+            out.push_str(&quote(&self.str().unwrap_or(self.raw().into())));
         }
     }
 }

@@ -15,7 +15,7 @@ pub(crate) struct Anthropic(Chat);
 impl Dialect for Anthropic {
     fn recognise(record: Json) -> Evidence {
         chat::evidence(record, |message| {
-            let [content, usage] = message.pick(["content", "usage"]);
+            let [content, usage] = message.pick(&["content", "usage"]);
             if !chat::is_message(message, &["user", "assistant"]) {
                 Evidence::None
             } else if content.items().any(is_own_block) || usage.get("input_tokens").exists() {
@@ -32,7 +32,7 @@ impl Dialect for Anthropic {
 }
 
 fn read_message(chat: &mut Chat, message: Json, out: &mut Emitter) {
-    let [role, content, response, usage] = message.pick(["role", "content", "id", "usage"]);
+    let [role, content, response, usage] = message.pick(&["role", "content", "id", "usage"]);
     let id = chat.id(message);
     match &*role.text() {
         "assistant" => blocks::each(content).for_each(|block| chat.conversation.read_block(block, &id, out)),
@@ -56,6 +56,6 @@ fn is_own_block(block: Json) -> bool {
 
 /// Other APIs have the same roles and text blocks; their calls must not go missing in silence.
 fn is_foreign_call(block: Json) -> bool {
-    let [kind, bedrock_call] = block.pick(["type", "toolUse"]);
+    let [kind, bedrock_call] = block.pick(&["type", "toolUse"]);
     matches!(&*kind.text(), "tool-call" | "toolCall" | "tool_call") || bedrock_call.exists()
 }

@@ -33,11 +33,11 @@ pub(super) fn media(block: Json) -> Option<Media> {
     if !is_media(block) {
         return None;
     }
-    let [source, data, mime_type, image_url] = block.pick(["source", "data", "mimeType", "image_url"]);
+    let [source, data, mime_type, image_url] = block.pick(&["source", "data", "mimeType", "image_url"]);
     if let Some(url) = image_url.get("url").or(image_url).str() {
         return Some(Media::from_url(&url));
     }
-    let [encoding, media_type, source_data, url] = source.pick(["type", "media_type", "data", "url"]);
+    let [encoding, media_type, source_data, url] = source.pick(&["type", "media_type", "data", "url"]);
     let data = source_data.or(data).string().filter(|_| encoding.text() != "text");
     (data.is_some() || url.is_string()).then(|| Media {
         media_type: media_type.or(mime_type).string(),
@@ -66,7 +66,7 @@ pub(super) fn result_text(content: Json) -> String {
                 block.get("error_code").str()
             }
             "code_execution_result" | "bash_code_execution_result" => {
-                Some(block.pick(["stdout", "stderr"]).map(Json::text).concat().into())
+                Some(block.pick(&["stdout", "stderr"]).map(Json::text).concat().into())
             }
             // Structured results have no text of their own; as JSON, nothing of them is lost.
             _ => Some(block.to_json()),
@@ -83,7 +83,7 @@ pub(super) fn tell_usage(response: &str, tokens: impl FnOnce() -> Option<Tokens>
 }
 
 pub(super) fn tokens(usage: Json) -> Tokens {
-    let [input, output, cache_read, cache_write, lifetimes, details] = usage.pick([
+    let [input, output, cache_read, cache_write, lifetimes, details] = usage.pick(&[
         "input_tokens",
         "output_tokens",
         "cache_read_input_tokens",

@@ -25,7 +25,7 @@ pub(super) struct Chat {
 
 /// The best that `of_message` says of a record or, if that is a request body, of its messages.
 pub(super) fn evidence(record: Json, of_message: fn(Json) -> Evidence) -> Evidence {
-    let [messages, model] = record.pick(["messages", "model"]);
+    let [messages, model] = record.pick(&["messages", "model"]);
     if !messages.is_array() {
         return of_message(record);
     }
@@ -36,16 +36,16 @@ pub(super) fn evidence(record: Json, of_message: fn(Json) -> Evidence) -> Eviden
 
 /// Whether a record has one of `roles` and something said, unlike a log line that happens to have a `role`.
 pub(super) fn is_message(record: Json, roles: &[&str]) -> bool {
-    let [kind, role, content] = record.pick(["type", "role", "content"]);
+    let [kind, role, content] = record.pick(&["type", "role", "content"]);
     roles.contains(&&*role.text())
         && (content.is_string() || content.is_array())
-        && (kind.is_null() || kind.text() == "message")
+        && (kind.is_null() || kind.is("message"))
 }
 
 impl Chat {
     /// Calls `read` on a record or, if that is a request body, on each of its messages.
     pub fn each(&mut self, record: Json, out: &mut Emitter, mut read: impl FnMut(&mut Self, Json, &mut Emitter)) {
-        let [messages, model, system, session] = record.pick(["messages", "model", "system", "session_id"]);
+        let [messages, model, system, session] = record.pick(&["messages", "model", "system", "session_id"]);
         out.set_session(&session.text());
         if model.is_string() {
             out.set_model(&model.text());
@@ -76,13 +76,13 @@ impl Chat {
 
     /// A message's own id, unless later requests will repeat the message without it.
     pub fn id(&self, message: Json) -> String {
-        let [id, message_id] = message.pick(["id", "message_id"]);
+        let [id, message_id] = message.pick(&["id", "message_id"]);
         id.or(message_id).string().filter(|_| !self.has_requests).unwrap_or_default()
     }
 
     /// Reads the text and images of a message.
     pub fn read_text(&self, message: Json, out: &mut Emitter) {
-        let [role, content] = message.pick(["role", "content"]);
+        let [role, content] = message.pick(&["role", "content"]);
         let id = self.id(message);
         match &*role.text() {
             "user" => prompts::read(message, &id, content, true, out),
@@ -94,8 +94,8 @@ impl Chat {
     }
 
     fn enter(&mut self, message: Json, out: &mut Emitter) {
-        let [role, content, time] = message.pick(["role", "content", "timestamp"]);
-        if self.opening.is_empty() && role.text() == "user" {
+        let [role, content, time] = message.pick(&["role", "content", "timestamp"]);
+        if self.opening.is_empty() && role.is("user") {
             self.opening =
                 digest(&[&blocks::each(content).map(|block| blocks::text(block).text()).collect::<String>()]);
         }

@@ -9,7 +9,7 @@ const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "fish", "pwsh", "powershe
 pub(super) fn shell(command: Json, description: Option<String>) -> Action {
     let words: Vec<_> = command.items().filter_map(Json::string).collect();
     let script = match (words.as_slice(), wrapped_script(&words)) {
-        ([], _) => command.text().into_owned(),
+        ([], _) => command.owned_text(),
         ([program, patch], _) if apply_patch::is_program(program) => return Action::Edit(apply_patch::edits(patch)),
         (_, Some(script)) => script.to_owned(),
         ([line], _) => line.clone(),

@@ -4,7 +4,7 @@
 use super::{apply_patch, command};
 use crate::{
     json::Json,
-    model::{Action, Edit, Replacement, Todo},
+    model::{Action, Replacement, Todo},
 };
 
 const PATH: &[&str] =
@@ -26,16 +26,16 @@ fn known(name: &str, input: Json) -> Option<Action> {
             (given.is_string() || given.is_array()).then(|| command::shell(given, text(&["description"])))?
         }
         "read" | "readfile" | "fileread" | "view" | "viewfile" | "openfile" | "cat" => {
-            let [offset, limit] = input.pick(["offset", "limit"]).map(Json::integer);
+            let [offset, limit] = input.pick(&["offset", "limit"]).map(Json::integer);
             Action::Read { file_path: text(PATH)?, offset, limit }
         }
         "write" | "writefile" | "filewrite" | "writetofile" | "create" | "createfile" => {
             let content = Some(text(&["content", "contents", "file_text", "text"])?);
-            Action::Write(Box::new(Edit { path: text(PATH)?, content, ..Edit::default() }))
+            Action::write(text(PATH)?, content)
         }
         "edit" | "editfile" | "fileedit" | "replace" | "strreplace" | "searchreplace" | "insert" => {
             let replacements = input.get("edits").items().chain([input]).filter_map(replacement).collect();
-            Action::Edit(vec![Edit { path: text(PATH)?, replacements, ..Edit::default() }])
+            Action::replace(text(PATH)?, replacements)
         }
         // Anthropic's editor is several tools in one.
         "strreplaceeditor" | "strreplacebasededittool" | "texteditor" | "texteditorcodeexecution" => {
@@ -76,14 +76,14 @@ fn first<'a>(object: Json<'a>, keys: &[&str]) -> Json<'a> {
 
 fn replacement(edit: Json) -> Option<Replacement> {
     Some(Replacement {
-        old: first(edit, &["old_string", "old_str", "old_text", "oldString", "oldText"]).text().into_owned(),
+        old: first(edit, &["old_string", "old_str", "old_text", "oldString", "oldText"]).owned_text(),
         new: first(edit, &["new_string", "new_str", "new_text", "newString", "newText", "insert_text"]).string()?,
         all: first(edit, &["replace_all", "replaceAll"]).is_true(),
     })
 }
 
 fn todo(item: Json) -> Todo {
-    let content = first(item, &["content", "step", "description", "title"]).or(item).text().into_owned();
+    let content = first(item, &["content", "step", "description", "title"]).or(item).owned_text();
     Todo { content, status: todo_status(item), ..Todo::default() }
 }
 

@@ -16,7 +16,7 @@ pub(crate) struct Events(Chat);
 impl Dialect for Events {
     fn recognise(record: Json) -> Evidence {
         let [kind, role, name, tool, call_id, text, time] =
-            record.pick(["type", "role", "name", "tool", "tool_use_id", "text", "timestamp"]);
+            record.pick(&["type", "role", "name", "tool", "tool_use_id", "text", "timestamp"]);
         match &*kind.or(role).text() {
             "tool_use" | "tool_call" | "tool_result" if call_id.is_string() => Evidence::Certain,
             "tool_use" | "tool_call" if name.or(tool).is_string() && record.get("input").exists() => Evidence::Certain,
@@ -34,7 +34,7 @@ impl Dialect for Events {
 
 fn read_event(chat: &mut Chat, event: Json, out: &mut Emitter) {
     let [kind, role, name, tool, call_id, id, input, text, content] =
-        event.pick(["type", "role", "name", "tool", "tool_use_id", "id", "input", "text", "content"]);
+        event.pick(&["type", "role", "name", "tool", "tool_use_id", "id", "input", "text", "content"]);
     match &*kind.or(role).text() {
         "tool_use" | "tool_call" => {
             chat.conversation.call(&call_id.or(id).text(), &name.or(tool).text(), input, out);

@@ -23,7 +23,7 @@ pub(crate) fn refusal(record: Json) -> Option<Problem> {
 }
 
 fn is_copilot(record: Json) -> bool {
-    let [kind, data, parent] = record.pick(["type", "data", "parentId"]);
+    let [kind, data, parent] = record.pick(&["type", "data", "parentId"]);
     data.is_object()
         && match &*kind.text() {
             "session.start" | "user.message" | "assistant.message" => true,
@@ -33,7 +33,7 @@ fn is_copilot(record: Json) -> bool {
 }
 
 fn is_cursor(record: Json) -> bool {
-    let [kind, role, message, call, call_id, session, millis, key_source, tools] = record.pick([
+    let [kind, role, message, call, call_id, session, millis, key_source, tools] = record.pick(&[
         "type",
         "role",
         "message",
@@ -58,17 +58,17 @@ fn is_cursor(record: Json) -> bool {
 /// A line of `opencode run --format json`, a stored session, message or part, or an export.
 fn is_opencode(record: Json) -> bool {
     let [kind, id, session, part, info, messages, call_id, state] =
-        record.pick(["type", "id", "sessionID", "part", "info", "messages", "callID", "state"]);
+        record.pick(&["type", "id", "sessionID", "part", "info", "messages", "callID", "state"]);
     let is_session = |session: Json| session.get("id").starts_with("ses_") && session.get("time").is_object();
     (session.is_string() && (part.is_object() || id.starts_with("msg_") || id.starts_with("prt_")))
-        || (kind.text() == "tool" && call_id.is_string() && state.is_object())
+        || (kind.is("tool") && call_id.is_string() && state.is_object())
         || is_session(record)
         || (info.is_object()
             && (record.get("parts").is_array() || messages.items().any(|item| item.get("parts").is_array())))
 }
 
 fn is_pi(record: Json) -> bool {
-    let [kind, id, cwd, parent, message] = record.pick(["type", "id", "cwd", "parentId", "message"]);
+    let [kind, id, cwd, parent, message] = record.pick(&["type", "id", "cwd", "parentId", "message"]);
     match &*kind.text() {
         "session" => cwd.is_string() && id.exists(),
         "message" => parent.exists() && message.get("role").is_string(),

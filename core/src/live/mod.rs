@@ -11,7 +11,6 @@ pub use stats::{EventStats, event_stats};
 use crate::{
     Format, Needs, Once, Options, Origin, Parser,
     model::{Data, Problem, Row, Time},
-    order::sorted_by_key,
 };
 use screen::Screen;
 use skipped::Skipped;
@@ -97,7 +96,9 @@ impl TranscriptStream {
 
     /// The rows of `transcript_messages` as they stand.
     pub fn messages(&self) -> Vec<&Row> {
-        sorted_by_key(self.settled.iter().chain(self.unsettled()), |row| row.place.seq)
+        let mut rows: Vec<_> = self.settled.iter().chain(self.unsettled()).collect();
+        rows.sort_unstable_by_key(|row| row.place.seq);
+        rows
     }
 
     /// Those of the messages that can no longer change, in no order. The list only grows.

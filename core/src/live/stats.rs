@@ -7,12 +7,12 @@ use crate::{
     model::{Data, Problem, Role, Row},
 };
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct EventStats {
     /// Every role is listed, also at 0.
     #[cfg_attr(feature = "typescript", ts(type = "Record<Role, number>"))]
-    event_counts: Map<&'static str, u64>,
+    event_counts: Map<String, u64>,
     /// In order of first use.
     #[cfg_attr(feature = "typescript", ts(type = "Record<string, number>"))]
     tools_used: Map<String, u64>,
@@ -28,7 +28,7 @@ pub fn event_stats(transcript: &[u8], options: &Options) -> Result<EventStats, P
 
 impl Default for EventStats {
     fn default() -> Self {
-        let event_counts = Role::NAMES.iter().map(|&role| (role, 0)).collect();
+        let event_counts = Role::NAMES.iter().map(|&role| (role.to_owned(), 0)).collect();
         Self { event_counts, tools_used: Map::default(), total_events: 0 }
     }
 }
@@ -41,9 +41,9 @@ impl EventStats {
     pub(super) fn count(&mut self, row: &Row) {
         let Data::Event(event) = &row.data else { return };
         self.total_events += 1;
-        self.event_counts[event.role as usize] += 1;
+        self.event_counts.values_mut()[event.role as usize] += 1;
         if let (Role::ToolCall, Some(tool)) = (event.role, &event.tool) {
-            *self.tools_used.entry(tool.clone()).or_default() += 1;
+            *self.tools_used.get_or_default(tool.clone()) += 1;
         }
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Edit, named_enum,
+    Edit, Operation, Replacement, named_enum,
     path::{file_name, is_same_file, relative_path},
 };
 use crate::{Map, json::Json, text::first_chars};
@@ -85,9 +85,18 @@ pub struct Todo {
 }
 
 impl Action {
+    pub fn write(path: String, content: Option<String>) -> Self {
+        Self::Write(Box::new(Edit { content, ..Edit::new(path, Operation::Update) }))
+    }
+
+    /// An edit of one file.
+    pub fn replace(path: String, replacements: Vec<Replacement>) -> Self {
+        Self::Edit(vec![Edit::replacing(path, replacements)])
+    }
+
     /// A tool that is not known, summed up by the most telling of its arguments.
     pub fn other(input: Json) -> Self {
-        let telling = input.pick(["description", "skill", "query", "command", "file_path", "path", "url", "question"]);
+        let telling = input.pick(&["description", "skill", "query", "command", "file_path", "path", "url", "question"]);
         let strings = telling.into_iter().chain(input.members().map(|(_, value)| value)).chain([input]);
         Self::Other(strings.filter(|value| value.has_text()).find_map(Json::string).unwrap_or_default())
     }
@@ -137,9 +146,9 @@ impl Action {
         }
         // A result gives full paths, in any order. Of a file that is edited twice, it may record only one edit.
         let mut by_name: Map<_, Vec<_>> = Map::default();
-        recorded.into_iter().for_each(|edit| by_name.entry(file_name(&edit.path)).or_default().push(edit));
+        recorded.into_iter().for_each(|edit| by_name.get_or_default(file_name(&edit.path)).push(edit));
         let mut counts: Map<_, usize> = Map::default();
-        intended.iter().for_each(|edit| *counts.entry(edit.path.clone()).or_default() += 1);
+        intended.iter().for_each(|edit| *counts.get_or_default(edit.path.clone()) += 1);
         for edit in intended.iter_mut().filter(|edit| counts.get(&edit.path) == Some(&1)) {
             let Some(namesakes) = by_name.get_mut(&file_name(&edit.path)) else { continue };
             let candidates = namesakes.iter().enumerate().rev().take(MAX_NAMESAKES);

@@ -42,7 +42,7 @@ pub struct Call {
     pub input: String,
     pub action: Action,
     pub progress: Progress,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<Box<Outcome>>,
     pub finished_at: Option<Time>,
     pub duration_ms: Option<i64>,
     #[serde(skip)]
@@ -69,6 +69,20 @@ pub struct Outcome {
     pub todo_id: Option<String>,
     /// For formats whose times do not give it.
     pub duration_ms: Option<i64>,
+}
+
+impl Outcome {
+    /// Boxed from the start, since it is large and passes through many hands.
+    #[inline(never)]
+    pub fn new(status: Status) -> Box<Self> {
+        Box::new(Self { status, ..Self::default() })
+    }
+
+    #[inline(never)]
+    pub fn with_content(mut self: Box<Self>, content: Content) -> Box<Self> {
+        self.content = content;
+        self
+    }
 }
 
 /// Later word on a call whose [`Outcome`] named a task.

@@ -44,6 +44,16 @@ pub struct Replacement {
 }
 
 impl Edit {
+    #[inline(never)]
+    pub fn new(path: String, operation: Operation) -> Self {
+        Self { path, operation, ..Self::default() }
+    }
+
+    #[inline(never)]
+    pub fn replacing(path: String, replacements: Vec<Replacement>) -> Self {
+        Self { replacements, ..Self::new(path, Operation::Update) }
+    }
+
     pub(super) fn add_evidence(&mut self, recorded: Self) {
         if recorded.operation != Operation::Update {
             self.operation = recorded.operation;

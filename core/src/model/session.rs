@@ -30,6 +30,11 @@ pub enum TitleRank {
 }
 
 impl Session {
+    #[inline(never)]
+    pub fn titled(rank: TitleRank, text: Option<String>) -> Self {
+        Self { title: text.map(|text| Title { rank, text }), ..Self::default() }
+    }
+
     /// Keeps the earliest `cwd` and the latest branch and version. Returns whether `other` started first.
     pub fn merge(&mut self, other: Self) -> bool {
         let earlier = other.created_at.is_some_and(|theirs| self.created_at.is_none_or(|ours| theirs < ours));

@@ -63,17 +63,17 @@ impl Assembler {
             Finding::Session(facts) => self.add_session(place, facts),
             Finding::Problem(problem) => self.rows.push(Row { place, data: Data::Problem(problem) }),
         }
-        self.pairing.release(patience_from, |row| emit(&mut self.rows, self.needs, row));
+        self.pairing.release(patience_from, &mut |row| emit(&mut self.rows, self.needs, row));
     }
 
     /// Releases everything, and returns a problem for each result without a call.
     pub fn finish(&mut self) -> Vec<(Place, Problem)> {
-        let orphans = self.pairing.finish(|row| emit(&mut self.rows, self.needs, row));
+        let orphans = self.pairing.finish(&mut |row| emit(&mut self.rows, self.needs, row));
         let message = |id| format!("the result for {id} has no call in this transcript");
         let problems =
             orphans.map(|(id, place)| (place, Problem::new(ProblemKind::OrphanResult, message(id)))).collect();
         self.rows.extend(self.last_usage.take());
-        self.rows.extend(self.sessions.drain(..).map(|(_, row)| row));
+        self.rows.append(&mut self.sessions.take_values());
         problems
     }
 

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Format, Needs, Options,
     formats::{Evidence, Reader},
-    json::{Json, with_parsed},
+    json::{Document, Json, with_parsed},
     model::{Problem, ProblemKind},
     records::{Piece, Position},
 };
@@ -50,7 +50,7 @@ impl Interpreter {
         }
         match piece {
             Piece::Record(record) => match simdutf8::basic::from_utf8(record.bytes) {
-                Ok(text) => self.record(at, Json::new(text, record.marks), record.salvaged),
+                Ok(text) => self.record(at, Document::outlined(text, record.marks).root(), record.salvaged),
                 Err(_) => {
                     with_parsed(&String::from_utf8_lossy(record.bytes), |json| self.record(at, json, record.salvaged));
                     self.problem(at, Problem::new(ProblemKind::Repaired, "replaced bytes that are not UTF-8"));

@@ -25,7 +25,7 @@ impl Links {
             && let Some(agent_id) = call.started_agent()
         {
             let launch = || (call.id.as_str().into(), row.place.prompt_uuid.clone());
-            self.launches.entry(agent_id.to_owned()).or_insert_with(launch);
+            self.launches.get_or_insert_with(agent_id.to_owned(), launch);
         }
     }
 
@@ -49,7 +49,8 @@ impl Links {
     }
 
     fn release(&mut self, count: usize, out: &mut Vec<Row>) {
-        for mut row in self.waiting.drain(..count).collect::<Vec<_>>() {
+        for _ in 0..count {
+            let Some(mut row) = self.waiting.pop_front() else { return };
             self.waiting_bytes -= size(&row);
             self.link(&mut row);
             out.push(row);

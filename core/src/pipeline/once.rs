@@ -4,7 +4,7 @@
 use super::{identity::Seen, links::Links};
 use crate::{
     Map,
-    model::{Data, Progress, Row, Tokens},
+    model::{Data, Place, Progress, Row, Tokens},
 };
 
 /// Give it the rows of each transcript in turn, then call [`Once::finish`].
@@ -60,31 +60,40 @@ impl Once {
 
     pub fn finish(&mut self, out: &mut Vec<Row>) {
         self.subtract_responses_from_totals();
-        let unsettled = self.unsettled.drain(..).filter(|(key, _)| !self.seen.contains(key));
-        for (_, row) in unsettled.chain(self.usage.drain(..)).chain(self.sessions.drain(..)) {
-            self.links.pass(row, true, out);
+        for row in [&mut self.unsettled, &mut self.usage, &mut self.sessions].into_iter().flat_map(Map::take_values) {
+            let is_needless = match &row.data {
+                Data::Call(call) => self.seen.contains(&call.key),
+                Data::Usage(usage) => usage.is_total && usage.tokens == Tokens::default(),
+                _ => false,
+            };
+            if !is_needless {
+                self.links.pass(row, true, out);
+            }
         }
         self.links.finish(out);
     }
 
     /// Leaves of each running total only what its responses do not account for, so that a plain sum is right.
     fn subtract_responses_from_totals(&mut self) {
+        let group = |place: &Place, model: Option<&str>| {
+            [place.context.session_id.as_deref(), model].map(Option::unwrap_or_default).join("\0")
+        };
         let mut counted: Map<_, Tokens> = Map::default();
         for row in self.usage.values() {
             let Data::Usage(usage) = &row.data else { continue };
-            for model in [None].into_iter().chain(usage.model.clone().map(Some)).filter(|_| !usage.is_total) {
-                let sum = counted.entry((row.place.context.session_id.clone(), model)).or_default();
+            for model in [None].into_iter().chain(usage.model.as_deref().map(Some)).filter(|_| !usage.is_total) {
+                let sum = counted.get_or_default(group(&row.place, model));
                 *sum = sum.zip(usage.tokens, i64::saturating_add);
             }
         }
-        self.usage.retain(|_, row| match &mut row.data {
-            Data::Usage(usage) if usage.is_total => {
-                let responses = counted.get(&(row.place.context.session_id.clone(), usage.model.clone()));
-                usage.tokens = usage.tokens.less(responses.copied().unwrap_or_default());
-                usage.tokens != Tokens::default()
+        for row in self.usage.values_mut() {
+            if let Data::Usage(usage) = &mut row.data
+                && usage.is_total
+                && let Some(&responses) = counted.get(&group(&row.place, usage.model.as_deref()))
+            {
+                usage.tokens = usage.tokens.less(responses);
             }
-            _ => true,
-        });
+        }
     }
 }
 

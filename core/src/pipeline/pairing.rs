@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::identity::Seen;
 use crate::{
-    Map,
+    Map, Set,
     model::{Action, Call, Data, Message, Notice, Outcome, Place, Progress, Row, Status, Time},
-    order::sorted_by_key,
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -19,8 +18,8 @@ pub(super) struct Pairing {
     overtaken: Map<u64, Row>,
     /// Overtaken calls that have since closed.
     late: Vec<Row>,
-    /// Every call that may still change: its `seq` and its key.
-    open: Map<u64, String>,
+    /// The `seq` of every call that may still change.
+    open: Set<u64>,
     /// The `seq` of each call without a result, by id, the latest last.
     unanswered: Map<String, Vec<u64>>,
     /// The `seq` of each call whose work went on, by its task and by its id.
@@ -37,16 +36,17 @@ pub(super) struct Pairing {
     known: Seen,
     /// The open calls that are still as a checkpoint had them; the run that made it has given them.
     #[serde(skip)]
-    unchanged: Map<u64, ()>,
+    unchanged: Set<u64>,
 }
 
 impl Pairing {
     /// Rebuilds what a checkpoint leaves out and the open calls need.
     pub fn after_restore(&mut self) {
-        for key in self.open.values() {
-            self.known.insert(key);
+        let open = self.overtaken.values().iter().chain(&self.queue).filter(|row| self.open.contains(&row.place.seq));
+        for call in open.filter_map(Row::call) {
+            self.known.insert(&call.key);
         }
-        self.unchanged.extend(self.overtaken.keys().map(|&seq| (seq, ())));
+        self.unchanged.extend(self.overtaken.keys());
     }
 
     pub fn add_message(&mut self, place: Place, message: Message) {
@@ -61,23 +61,23 @@ impl Pairing {
         }
         let (seq, id) = (place.seq, call.id.clone());
         self.known.insert(&id);
-        self.open.insert(seq, call.key.clone());
+        self.open.insert(seq);
         self.queue.push_back(Row { place, data: Data::Call(call) });
         match self.early_results.swap_remove(&id) {
-            Some((place, outcome)) => self.answer(seq, place.time, *outcome),
-            None => self.unanswered.entry(id).or_default().push(seq),
+            Some((place, outcome)) => self.answer(seq, place.time, outcome),
+            None => self.unanswered.get_or_default(id).push(seq),
         }
     }
 
     pub fn add_result(&mut self, place: Place, call_id: String, outcome: Box<Outcome>) {
         let Some(mut calls) = self.unanswered.swap_remove(&call_id) else {
             if !self.known.contains(&call_id) {
-                self.early_results.entry(call_id).or_insert((place, outcome));
+                self.early_results.get_or_insert_with(call_id, || (place, outcome));
             }
             return;
         };
         if let Some(seq) = calls.pop() {
-            self.answer(seq, place.time, *outcome);
+            self.answer(seq, place.time, outcome);
         }
         if !calls.is_empty() {
             self.unanswered.insert(call_id, calls);
@@ -119,9 +119,9 @@ impl Pairing {
 
     pub fn settle(&mut self) {
         for (id, status) in std::mem::take(&mut self.early_revisions) {
-            self.add_result(Place::default(), id, Box::new(Outcome { status, ..Outcome::default() }));
+            self.add_result(Place::default(), id, Outcome::new(status));
         }
-        std::mem::take(&mut self.provisional).into_values().for_each(|seq| self.close(seq));
+        self.provisional.take_values().into_iter().for_each(|seq| self.close(seq));
     }
 
     /// The call with this id, if it may still change.
@@ -132,19 +132,19 @@ impl Pairing {
 
     /// The rows not yet released, in no order.
     pub fn held(&self) -> impl Iterator<Item = &Row> {
-        self.overtaken.values().chain(&self.queue)
+        self.overtaken.values().iter().chain(&self.queue)
     }
 
     /// Releases what is complete. An open call holds up later rows only if it starts at or after `patience_from`.
-    pub fn release(&mut self, patience_from: u64, mut emit: impl FnMut(Row)) {
-        self.late.drain(..).for_each(&mut emit);
+    pub fn release(&mut self, patience_from: u64, emit: &mut dyn FnMut(Row)) {
+        std::mem::take(&mut self.late).into_iter().for_each(&mut *emit);
         while let Some(front) = self.queue.front() {
-            let is_open = matches!(front.data, Data::Call(_)) && self.open.contains_key(&front.place.seq);
+            let is_open = matches!(front.data, Data::Call(_)) && self.open.contains(&front.place.seq);
             if is_open && front.place.offset >= patience_from {
                 break;
             }
             match self.queue.pop_front() {
-                Some(row) if is_open => _ = self.overtaken.insert(row.place.seq, row),
+                Some(row) if is_open => self.overtaken.insert(row.place.seq, row),
                 Some(row) => emit(row),
                 None => break,
             }
@@ -152,15 +152,17 @@ impl Pairing {
     }
 
     /// Releases everything, and returns the results whose calls never came.
-    pub fn finish(&mut self, emit: impl FnMut(Row)) -> impl Iterator<Item = (String, Place)> {
+    pub fn finish(&mut self, emit: &mut dyn FnMut(Row)) -> impl Iterator<Item = (String, Place)> + use<> {
         self.settle();
-        let changed = self.overtaken.drain(..).filter(|(seq, _)| !self.unchanged.contains_key(seq));
-        let overtaken = sorted_by_key(changed, |(seq, _)| *seq).into_iter().map(|(_, row)| row);
-        self.late.drain(..).chain(overtaken).chain(self.queue.drain(..)).for_each(emit);
-        self.early_results.drain(..).map(|(id, (place, _))| (id, place))
+        let mut changed: Vec<_> = self.overtaken.keys().copied().filter(|seq| !self.unchanged.contains(seq)).collect();
+        changed.sort_unstable();
+        changed.into_iter().for_each(|seq| self.close(seq));
+        (self.open, self.overtaken) = Default::default();
+        self.release(0, emit);
+        std::mem::take(&mut self.early_results).into_iter().map(|(id, (place, _))| (id, place))
     }
 
-    fn answer(&mut self, seq: u64, time: Option<Time>, mut outcome: Outcome) {
+    fn answer(&mut self, seq: u64, time: Option<Time>, mut outcome: Box<Outcome>) {
         let stand_in_time = self.stand_in_time;
         let Some((started, call)) = self.open_call_mut(seq) else { return };
         call.action.add_evidence(std::mem::take(&mut outcome.edits));
@@ -189,7 +191,8 @@ impl Pairing {
         }
         let Some(task) = task else { return self.close(seq) };
         let early_notice = self.early_notices.swap_remove(&task);
-        self.tasks.extend([(id, seq), (task, seq)]);
+        self.tasks.insert(id, seq);
+        self.tasks.insert(task, seq);
         if let Some((time, notice)) = early_notice {
             self.add_notice(time, notice);
         }
@@ -202,14 +205,15 @@ impl Pairing {
 
     /// The call at `seq` with the time it started, if it may still change.
     fn open_call_mut(&mut self, seq: u64) -> Option<(Option<Time>, &mut Call)> {
-        self.open.get(&seq)?;
+        self.open.get_index_of(&seq)?;
         self.unchanged.swap_remove(&seq);
         let row = match self.queue_index(seq) {
             Some(index) => &mut self.queue[index],
             None => self.overtaken.get_mut(&seq)?,
         };
         let Data::Call(call) = &mut row.data else { return None };
-        let call = Arc::make_mut(call);
+        // A call is shared only once it has been released.
+        let call = Arc::get_mut(call)?;
         call.tool_json.take();
         Some((row.place.time, call))
     }

@@ -122,7 +122,7 @@ impl<'a> Call<'a> {
         let subject = match self.kind {
             // The summary of a list or of an MCP call says what the rest of the folded line does.
             Kind::Todo => {
-                let is_current = |todo: &Json| !self.is_todo_list() || todo.get("status").text() == "in_progress";
+                let is_current = |todo: &Json| !self.is_todo_list() || todo.get("status").is("in_progress");
                 self.todos().find(is_current).map(todo_text)
             }
             Kind::Other if let Some(key) = self.prose_argument() => {

@@ -125,7 +125,7 @@ fn write_yield(out: &mut Html, call: &Call) {
         out.markup("<span class=\"tc-extra\">").count(lines, "line").markup("</span> ");
     }
     if call.is_todo_list() {
-        let done = call.todos().filter(|todo| todo.get("status").text() == "completed").count() as u64;
+        let done = call.todos().filter(|todo| todo.get("status").is("completed")).count() as u64;
         out.markup("<span>").number(done).markup(" of ").number(call.todos().count() as u64).markup(" done</span> ");
     } else if let Some(todo) = call.todos().next() {
         out.wrap("<span>", body::todo_look(todo).2, "</span> ");

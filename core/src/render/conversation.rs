@@ -11,7 +11,6 @@ use crate::{
     Map,
     json::Json,
     model::{Kind, Status},
-    order::sorted_by_key,
 };
 
 /// Subagents of subagents deeper than this are drawn beside their parent, which also bounds the recursion.
@@ -49,7 +48,7 @@ impl<'a> Conversation<'a> {
         let mut calls = Map::default();
         let parent_id = |entry: &Entry| entry.row.get("parent_tool_use_id").string();
         for (index, entry) in entries.iter_mut().enumerate() {
-            entry.parent = parent_id(entry).and_then(|id| calls.get(&id).copied());
+            entry.parent = parent_id(entry).and_then(|id| calls.get(id.as_str()).copied());
             if is_call(entry.row) {
                 with_call(entry.row, &mut |call| {
                     calls.insert(call.id.to_string(), index);
@@ -61,7 +60,7 @@ impl<'a> Conversation<'a> {
             }
         }
         for entry in &mut entries {
-            entry.parent = entry.parent.or_else(|| calls.get(&parent_id(entry)?).copied());
+            entry.parent = entry.parent.or_else(|| calls.get(parent_id(entry)?.as_str()).copied());
         }
         let mut roots = Vec::new();
         for index in 0..entries.len() {
@@ -145,8 +144,8 @@ fn in_order(rows: Vec<Json>) -> Vec<Json> {
     let place = |(index, row): (usize, &Json)| {
         Some((row.get("seq").integer().filter(|_| Some(row.get("source").raw()) == source)?, index))
     };
-    let Some(places) = rows.iter().enumerate().map(place).collect::<Option<Vec<_>>>() else { return rows };
-    let places = sorted_by_key(places.into_iter(), |&(seq, _)| seq);
+    let Some(mut places) = rows.iter().enumerate().map(place).collect::<Option<Vec<_>>>() else { return rows };
+    places.sort_unstable();
     let is_one_transcript = places.windows(2).all(|pair| pair[0].0 < pair[1].0);
     if is_one_transcript { places.iter().map(|&(_, index)| rows[index]).collect() } else { rows }
 }

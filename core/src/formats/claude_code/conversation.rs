@@ -50,7 +50,7 @@ impl Conversation {
 
     /// Reads one block of the response with the id `response`.
     pub fn read_block(&mut self, block: Json, response: &str, out: &mut Emitter) {
-        let [kind, id, name, input, thinking] = block.pick(["type", "id", "name", "input", "thinking"]);
+        let [kind, id, name, input, thinking] = block.pick(&["type", "id", "name", "input", "thinking"]);
         let is_synthetic = out.context().model.as_deref() == Some(SYNTHETIC);
         let (role, text) = match &*kind.text() {
             "mcp_tool_use" if name.has_text() => {
@@ -87,7 +87,7 @@ impl Conversation {
 
     fn read_assistant(&mut self, turn: Turn, out: &mut Emitter) {
         let [id, model, content, usage, paused] =
-            turn.message.pick(["id", "model", "content", "usage", "pausedResponses"]);
+            turn.message.pick(&["id", "model", "content", "usage", "pausedResponses"]);
         let (id, model) = (id.text(), model.text());
         // A fork gives entries new uuids, but a response keeps its id.
         let response = if id.is_empty() { turn.uuid } else { &id };
@@ -108,7 +108,7 @@ impl Conversation {
 
     fn read_user(&mut self, turn: Turn, amend: Amend, out: &mut Emitter) {
         let content = turn.message.get("content");
-        let is_result = |block: &Json| block.get("type").text() == "tool_result";
+        let is_result = |block: &Json| block.get("type").is("tool_result");
         let count = content.items().filter(is_result).count();
         // The entry's account can only be matched with a result if there is just one.
         let account = if count == 1 { turn.result } else { Json::default() };

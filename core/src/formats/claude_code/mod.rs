@@ -46,9 +46,9 @@ pub(crate) struct ClaudeCode {
 impl Dialect for ClaudeCode {
     fn recognise(record: Json) -> Evidence {
         let [kind, parent, session, leaf, message, stream_session] =
-            record.pick(["type", "parentUuid", "sessionId", "leafUuid", "message", "session_id"]);
+            record.pick(&["type", "parentUuid", "sessionId", "leafUuid", "message", "session_id"]);
         let is_turn = matches!(&*kind.text(), "user" | "assistant") && message.is_object();
-        let has_body = || record.pick(["uuid", "subtype", "attachment", "data"]).into_iter().any(Json::exists);
+        let has_body = || record.pick(&["uuid", "subtype", "attachment", "data"]).into_iter().any(Json::exists);
         match &*kind.text() {
             "" => Evidence::None,
             "file-history-snapshot" => Evidence::Certain,
@@ -62,7 +62,7 @@ impl Dialect for ClaudeCode {
     }
 
     fn read(&mut self, entry: Json, out: &mut Emitter) {
-        let [kind, uuid, time, session, cwd, message, result, is_sidechain, agent] = entry.pick([
+        let [kind, uuid, time, session, cwd, message, result, is_sidechain, agent] = entry.pick(&[
             "type",
             "uuid",
             "timestamp",
@@ -91,7 +91,7 @@ impl Dialect for ClaudeCode {
         }
         if session.is_string() {
             out.session(|| {
-                let [branch, version] = entry.pick(["gitBranch", "version"]);
+                let [branch, version] = entry.pick(&["gitBranch", "version"]);
                 let git_branch = branch.string().filter(|branch| !branch.is_empty());
                 Session { git_branch, agent_version: version.string(), ..Session::default() }
             });
@@ -118,12 +118,13 @@ impl Dialect for ClaudeCode {
 
 impl ClaudeCode {
     fn read_progress(&mut self, entry: Json, out: &mut Emitter) {
-        let [data, parent] = entry.pick(["data", "parentToolUseID"]);
-        let [progress_kind, entry, agent] = data.pick(["type", "message", "agentId"]);
+        let [data, parent] = entry.pick(&["data", "parentToolUseID"]);
+        let [progress_kind, entry, agent] = data.pick(&["type", "message", "agentId"]);
         if !matches!(&*progress_kind.text(), "agent_progress" | "skill_progress") {
             return;
         }
-        let [kind, uuid, time, message, result] = entry.pick(["type", "uuid", "timestamp", "message", "toolUseResult"]);
+        let [kind, uuid, time, message, result] =
+            entry.pick(&["type", "uuid", "timestamp", "message", "toolUseResult"]);
         out.set_agent(&agent.or(parent).str().unwrap_or("sidechain".into()), &parent.text());
         out.set_time(time);
         out.set_record_id(&uuid.text());
@@ -134,9 +135,9 @@ impl ClaudeCode {
 /// Input typed while the agent was busy, or a notification that waited in the same queue.
 fn read_attachment(entry: Json, uuid: &str, out: &mut Emitter) {
     let attachment = entry.get("attachment");
-    let [kind, mode, prompt] = attachment.pick(["type", "commandMode", "prompt"]);
-    if kind.text() == "queued_command" {
-        let may_be_typed = (mode.is_null() || mode.text() == "prompt") && prompts::may_be_typed(attachment);
+    let [kind, mode, prompt] = attachment.pick(&["type", "commandMode", "prompt"]);
+    if kind.is("queued_command") {
+        let may_be_typed = (mode.is_null() || mode.is("prompt")) && prompts::may_be_typed(attachment);
         prompts::read(entry, uuid, prompt, may_be_typed, out);
     }
 }
@@ -144,5 +145,5 @@ fn read_attachment(entry: Json, uuid: &str, out: &mut Emitter) {
 fn launching_call(out: &Emitter) -> String {
     let stem = out.origin().names().next().and_then(|name| name.strip_suffix(".jsonl"));
     let meta = stem.and_then(|stem| out.origin().read_neighbour(0, &[&format!("{stem}.meta.json")]));
-    with_parsed(&meta.unwrap_or_default(), |meta| meta.get("toolUseId").text().into_owned())
+    with_parsed(&meta.unwrap_or_default(), |meta| meta.get("toolUseId").owned_text())
 }

@@ -31,7 +31,7 @@ pub(super) fn read_notifications(text: Json, out: &mut Emitter) {
 
 /// What a call that asked after a task was told.
 pub(super) fn read_poll(answer: Json, out: &mut Emitter) {
-    let [shell, task, state, exit_code] = answer.pick(["shellId", "task_id", "status", "exitCode"]);
+    let [shell, task, state, exit_code] = answer.pick(&["shellId", "task_id", "status", "exitCode"]);
     if let Some((task, status)) = shell.or(task).string().zip(ending(&state.text())) {
         out.notice(Notice { task, status, exit_code: exit_code.integer(), ..Notice::default() });
     }

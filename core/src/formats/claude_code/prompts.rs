@@ -32,7 +32,7 @@ const PREAMBLES: &[&str] = &["system-reminder", "ide_opened_file", "ide_selectio
 
 pub(super) fn may_be_typed(entry: Json) -> bool {
     let [is_meta, is_summary, is_synthetic, origin] =
-        entry.pick(["isMeta", "isCompactSummary", "isSynthetic", "origin"]);
+        entry.pick(&["isMeta", "isCompactSummary", "isSynthetic", "origin"]);
     let from_person = origin.get("kind").str().is_none_or(|kind| kind == "human");
     from_person && ![is_meta, is_summary, is_synthetic].into_iter().any(Json::is_true)
 }

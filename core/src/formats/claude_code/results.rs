@@ -44,13 +44,13 @@ pub(in crate::formats) fn read_alone(block: Json, out: &mut Emitter) {
 }
 
 pub(super) fn read(block: Json, entry: Json, account: Json, amend: Amend, out: &mut Emitter) {
-    let [id, content, is_error] = block.pick(["tool_use_id", "content", "is_error"]);
+    let [id, content, is_error] = block.pick(&["tool_use_id", "content", "is_error"]);
     if !id.has_text() {
         return out.unexpected("a tool result that names no call");
     }
     let [background, task, agent, state, interrupted, todo] =
-        account.pick(["backgroundTaskId", "taskId", "agentId", "status", "interrupted", "task"]);
-    let mut outcome = Outcome { content: blocks::result_content(content, out), ..Outcome::default() };
+        account.pick(&["backgroundTaskId", "taskId", "agentId", "status", "interrupted", "task"]);
+    let mut outcome = Outcome::new(Status::Success).with_content(blocks::result_content(content, out));
     if is_error.is_true() || (content.is_object() && content.get("type").text().ends_with("_error")) {
         (outcome.status, outcome.exit_code) = failure(&blocks::result_text(content), entry);
     } else if let Some(code) = content.get("return_code").integer() {
@@ -81,7 +81,7 @@ pub(super) fn read(block: Json, entry: Json, account: Json, amend: Amend, out: &
 }
 
 fn failure(text: &str, entry: Json) -> (Status, Option<i64>) {
-    let [denial, ending] = entry.pick(["toolDenialKind", "toolCallEnded"]).map(Json::text);
+    let [denial, ending] = entry.pick(&["toolDenialKind", "toolCallEnded"]).map(Json::text);
     let first_line = text.lines().next().unwrap_or_default();
     let status = match (&*denial, &*ending) {
         ("interrupted" | "cancelled", _) => Status::Interrupted,
@@ -104,7 +104,7 @@ fn is_blocked(line: &str) -> bool {
 }
 
 fn recorded_edit(account: Json, content: Json) -> Option<Edit> {
-    let [kind, original, old_original, old_notebook, new_notebook, written, patch, staged] = account.pick([
+    let [kind, original, old_original, old_notebook, new_notebook, written, patch, staged] = account.pick(&[
         "type",
         "originalFile",
         "originalFileContents",
@@ -138,7 +138,7 @@ fn recorded_edit(account: Json, content: Json) -> Option<Edit> {
 fn unified(patch: Json) -> String {
     let mut text = String::new();
     for hunk in patch.items() {
-        let [old, old_len, new, new_len, lines] = hunk.pick(["oldStart", "oldLines", "newStart", "newLines", "lines"]);
+        let [old, old_len, new, new_len, lines] = hunk.pick(&["oldStart", "oldLines", "newStart", "newLines", "lines"]);
         // Unlike a unified diff, this names the line after a side that is empty.
         let range = |start: Json, len: Json| {
             format!("{},{}", (start.count() - i64::from(len.count() == 0)).max(0), len.count())

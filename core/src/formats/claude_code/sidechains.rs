@@ -27,7 +27,7 @@ impl Sidechains {
 
     /// The id of the call whose subagent wrote `entry`.
     pub fn call_behind(&mut self, entry: Json) -> Option<String> {
-        let [uuid, parent, message] = entry.pick(["uuid", "parentUuid", "message"]);
+        let [uuid, parent, message] = entry.pick(&["uuid", "parentUuid", "message"]);
         let call = self.calls.get(&fingerprint(uuid)).or_else(|| self.calls.get(&fingerprint(parent))).cloned();
         let call = call.or_else(|| {
             let prompt = fingerprint(blocks::text(blocks::each(message.get("content")).next()?));
@@ -35,7 +35,9 @@ impl Sidechains {
             let at = self.waiting.iter().rposition(|(expected, _)| *expected == prompt)?;
             Some(self.waiting.remove(at).1)
         })?;
-        self.calls.extend(uuid.has_text().then(|| (fingerprint(uuid), call.clone())));
+        if uuid.has_text() {
+            self.calls.insert(fingerprint(uuid), call.clone());
+        }
         Some(call)
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Map, Needs,
     json::Json,
-    model::{Session, Title, TitleRank},
+    model::{Session, TitleRank},
     pipeline::Emitter,
 };
 
@@ -26,7 +26,7 @@ impl Titles {
             "ai-title" => (TitleRank::Generated, entry.get("aiTitle").string()),
             "summary" if self.has_entries => (TitleRank::Summary, entry.get("summary").string()),
             "summary" => {
-                let [leaf, summary] = entry.pick(["leafUuid", "summary"]).map(|value| value.text().into_owned());
+                let [leaf, summary] = entry.pick(&["leafUuid", "summary"]).map(|value| value.owned_text());
                 self.opening_summaries.insert(leaf, summary);
                 return;
             }
@@ -38,7 +38,7 @@ impl Titles {
             }
         };
         if let Some(text) = text.filter(|text| !text.is_empty()) {
-            out.session(|| Session { title: Some(Title { rank, text }), ..Session::default() });
+            out.session(|| Session::titled(rank, Some(text)));
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     Map, Needs,
     formats::common_tools,
     json::Json,
-    model::{Action, Edit, Replacement, Todo},
+    model::{Action, Replacement, Todo},
     pipeline::Emitter,
 };
 
@@ -18,23 +18,21 @@ pub(super) struct Tools {
 
 impl Tools {
     pub fn action(&mut self, name: &str, input: Json) -> Action {
-        let text = |key| input.get(key).text().into_owned();
+        let text = |key| input.get(key).owned_text();
         let optional = |key| input.get(key).string();
-        let path = || input.get("file_path").or(input.get("notebook_path")).text().into_owned();
+        let path = || input.get("file_path").or(input.get("notebook_path")).owned_text();
         match name {
             "Bash" | "PowerShell" => Action::Shell { command: text("command"), description: optional("description") },
             "Read" | "View" | "NotebookRead" => {
-                let [offset, limit] = input.pick(["offset", "limit"]).map(Json::integer);
+                let [offset, limit] = input.pick(&["offset", "limit"]).map(Json::integer);
                 Action::Read { file_path: path(), offset, limit }
             }
-            "Edit" | "MultiEdit" => {
-                Action::Edit(vec![Edit { path: path(), replacements: replacements(input), ..Edit::default() }])
-            }
+            "Edit" | "MultiEdit" => Action::replace(path(), replacements(input)),
             "NotebookEdit" => {
                 let cell = Replacement { new: text("new_source"), ..Replacement::default() };
-                Action::Edit(vec![Edit { path: path(), replacements: vec![cell], ..Edit::default() }])
+                Action::replace(path(), vec![cell])
             }
-            "Write" => Action::Write(Box::new(Edit { path: path(), content: optional("content"), ..Edit::default() })),
+            "Write" => Action::write(path(), optional("content")),
             "Grep" | "Glob" | "LS" => Action::Search {
                 pattern: optional("pattern").unwrap_or_else(|| text("glob")),
                 path: optional("path"),
@@ -80,14 +78,14 @@ impl Tools {
         let id = input.get("taskId");
         let id = id.string().unwrap_or_else(|| id.raw().to_owned());
         let known =
-            self.tasks.entry(id.clone()).or_insert_with(|| Todo { content: format!("Task #{id}"), ..Todo::default() });
+            self.tasks.get_or_insert_with(id.clone(), || Todo { content: format!("Task #{id}"), ..Todo::default() });
         *known = updated(std::mem::take(known), input);
         Todo { id: Some(id), ..known.clone() }
     }
 }
 
 fn updated(known: Todo, fields: Json) -> Todo {
-    let [content, subject, status, active_form] = fields.pick(["content", "subject", "status", "activeForm"]);
+    let [content, subject, status, active_form] = fields.pick(&["content", "subject", "status", "activeForm"]);
     let known_status = if known.status.is_empty() { "pending".to_owned() } else { known.status };
     Todo {
         id: None,
@@ -101,11 +99,11 @@ fn updated(known: Todo, fields: Json) -> Todo {
 pub(super) fn replacements(edit: Json) -> Vec<Replacement> {
     let replacement = |edit: Json| {
         let [old, recorded_old, new, recorded_new, all, recorded_all] =
-            edit.pick(["old_string", "oldString", "new_string", "newString", "replace_all", "replaceAll"]);
+            edit.pick(&["old_string", "oldString", "new_string", "newString", "replace_all", "replaceAll"]);
         let (old, new) = (old.or(recorded_old), new.or(recorded_new));
         (old.is_string() || new.is_string()).then(|| Replacement {
-            old: old.text().into_owned(),
-            new: new.text().into_owned(),
+            old: old.owned_text(),
+            new: new.owned_text(),
             all: all.or(recorded_all).is_true(),
         })
     };

@@ -32,23 +32,23 @@ struct Block {
 impl Response {
     pub fn read(&mut self, event: Json, conversation: &mut Conversation, out: &mut Emitter) {
         let [kind, index, message, block, delta, usage] =
-            event.pick(["type", "index", "message", "content_block", "delta", "usage"]);
+            event.pick(&["type", "index", "message", "content_block", "delta", "usage"]);
         let index = index.integer();
         match &*kind.text() {
             "message_start" => {
                 self.abandon(conversation, out);
-                let [id, model, usage] = message.pick(["id", "model", "usage"]);
-                (self.id, self.model) = (id.text().into_owned(), model.text().into_owned());
+                let [id, model, usage] = message.pick(&["id", "model", "usage"]);
+                (self.id, self.model) = (id.owned_text(), model.owned_text());
                 self.read_usage(usage, out);
             }
             "content_block_start" => {
                 let [kind, call_id, name, text, thinking] =
-                    block.pick(["type", "id", "name", "text", "thinking"]).map(|value| value.text().into_owned());
+                    block.pick(&["type", "id", "name", "text", "thinking"]).map(|value| value.owned_text());
                 self.finished.extend(self.open.replace(Block { index, kind, call_id, name, body: text + &thinking }));
             }
             "content_block_delta" => {
                 if let Some(block) = self.open.as_mut().filter(|block| block.index == index) {
-                    block.body.extend(delta.pick(["text", "thinking", "partial_json"]).map(Json::text));
+                    block.body.extend(delta.pick(&["text", "thinking", "partial_json"]).map(Json::text));
                 }
             }
             "content_block_stop" => self.finished.extend(self.open.take_if(|block| block.index == index)),
@@ -63,7 +63,7 @@ impl Response {
         self.finished.clear();
         self.open.take_if(|open| {
             let is_open = |[kind, id]: [Json; 2]| kind.text() == open.kind && id.text() == open.call_id;
-            message.get("content").items().any(|block| is_open(block.pick(["type", "id"])))
+            message.get("content").items().any(|block| is_open(block.pick(&["type", "id"])))
         });
     }
 

@@ -37,11 +37,11 @@ pub(crate) struct ClaudeStream {
 impl Dialect for ClaudeStream {
     fn recognise(record: Json) -> Evidence {
         let [kind, subtype, session, parent, message, event] =
-            record.pick(["type", "subtype", "session_id", "parent_tool_use_id", "message", "event"]);
+            record.pick(&["type", "subtype", "session_id", "parent_tool_use_id", "message", "event"]);
         let has_shape = match &*kind.text() {
             "user" | "assistant" => message.is_object(),
             "stream_event" => event.is_object(),
-            "result" => subtype.text() == "success" || subtype.starts_with("error"),
+            "result" => subtype.is("success") || subtype.starts_with("error"),
             "system" => ["init", "hook_", "task_", "permission_denied"].iter().any(|&known| subtype.starts_with(known)),
             _ => false,
         };
@@ -49,7 +49,7 @@ impl Dialect for ClaudeStream {
     }
 
     fn read(&mut self, record: Json, out: &mut Emitter) {
-        let [kind, uuid, time, session, parent, message, result] = record.pick([
+        let [kind, uuid, time, session, parent, message, result] = record.pick(&[
             "type",
             "uuid",
             "timestamp",
@@ -68,7 +68,7 @@ impl Dialect for ClaudeStream {
                 self.read_turn(&kind, &parent, Turn { entry: record, uuid: &uuid, message, result }, out)
             }
             "stream_event" => {
-                let response = self.responses.entry(parent.into_owned()).or_default();
+                let response = self.responses.get_or_default(parent.into_owned());
                 response.read(record.get("event"), &mut self.conversation, out);
             }
             "system" => self.read_system(record, out),
@@ -117,19 +117,21 @@ impl ClaudeStream {
 
     fn read_system(&mut self, record: Json, out: &mut Emitter) {
         let [subtype, call, task, state, patch, summary] =
-            record.pick(["subtype", "tool_use_id", "task_id", "status", "patch", "summary"]);
+            record.pick(&["subtype", "tool_use_id", "task_id", "status", "patch", "summary"]);
         match &*subtype.text() {
             "init" => {
-                let [cwd, version] = record.pick(["cwd", "claude_code_version"]);
+                let [cwd, version] = record.pick(&["cwd", "claude_code_version"]);
                 out.set_cwd(&cwd.text());
                 out.session(|| Session { agent_version: version.string(), ..Session::default() });
             }
             "permission_denied" => out.revise(&call.text(), Status::Denied),
-            "task_started" => self.tasks.extend(call.string().filter(|_| call.has_text()).zip(task.string())),
+            "task_started" if call.has_text() && task.is_string() => {
+                self.tasks.insert(call.owned_text(), task.owned_text())
+            }
             "task_notification" | "task_updated" => {
                 let Some(status) = notices::ending(&state.or(patch.get("status")).text()) else { return };
                 self.tasks.swap_remove(&*call.text());
-                let (task, exit_code) = (task.text().into_owned(), notices::exit_code(&summary.text()));
+                let (task, exit_code) = (task.owned_text(), notices::exit_code(&summary.text()));
                 out.notice(Notice { task, call_id: call.string(), status, exit_code, ..Notice::default() });
             }
             _ => {}
@@ -138,7 +140,7 @@ impl ClaudeStream {
 
     /// The record that closes a turn.
     fn read_ending(&mut self, record: Json, uuid: &str, out: &mut Emitter) {
-        let [reply, denials] = record.pick(["result", "permission_denials"]);
+        let [reply, denials] = record.pick(&["result", "permission_denials"]);
         if let Some(mut response) = self.responses.swap_remove("") {
             self.has_replied = true;
             response.abandon(&mut self.conversation, out);

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Map, formats::blocks, json::Json, model::Tokens, order::sorted_by_key, pipeline::Emitter};
+use crate::{Map, formats::blocks, json::Json, model::Tokens, pipeline::Emitter};
 
 /// Far more than one run uses; it bounds the work of matching their names.
 const MAX_MODELS: usize = 16;
@@ -45,21 +45,19 @@ impl Totals {
     }
 
     pub fn read(&mut self, result: Json, uuid: &str, out: &mut Emitter) {
-        let [by_model, turn] = result.pick(["modelUsage", "usage"]);
+        let [by_model, turn] = result.pick(&["modelUsage", "usage"]);
         let latest = self.by_response_model(by_model);
         let main_model = self.models.last().cloned().unwrap_or_default();
         let printed =
             if latest.is_empty() { ByModel::default() } else { std::mem::replace(&mut self.printed, latest.clone()) };
         let counters = self.counters(out);
         if !uuid.is_empty() && counters.first_result.get_or_insert_with(|| uuid.to_owned()) == uuid {
-            counters.banked.clear();
-            counters.running.clear();
-            counters.inherited.clear();
+            *counters = Counters { first_result: counters.first_result.take(), ..Counters::default() };
         }
         if !by_model.exists() {
             // Older versions give only what the turn used.
             add(&mut counters.banked, main_model, blocks::tokens(turn));
-        } else if latest.values().any(|&tokens| tokens != Tokens::default()) {
+        } else if latest.values().iter().any(|&tokens| tokens != Tokens::default()) {
             let has_fallen = |(model, before): (&String, &Tokens)| {
                 before.less(latest.get(model).copied().unwrap_or_default()) != Tokens::default()
             };
@@ -70,11 +68,11 @@ impl Totals {
             }
             counters.running = latest;
         }
-        counters.totals().into_iter().for_each(|(model, tokens)| out.total(&model, tokens));
+        counters.totals().iter().for_each(|(model, &tokens)| out.total(model, tokens));
     }
 
     fn counters(&mut self, out: &Emitter) -> &mut Counters {
-        self.sessions.entry(out.context().session_id.as_deref().unwrap_or_default().to_owned()).or_default()
+        self.sessions.get_or_default(out.context().session_id.as_deref().unwrap_or_default().to_owned())
     }
 
     /// A total names the model that was asked for (`sonnet[1m]`, a cloud's id, a proxy's alias) and a response the one
@@ -83,12 +81,14 @@ impl Totals {
         let mut totals = ByModel::default();
         for (model, usage) in model_usage.members() {
             let [input, output, cache_read, cache_write] = usage
-                .pick(["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"])
+                .pick(&["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"])
                 .map(Json::count);
             let model = model.split('[').next().unwrap_or_default().to_owned();
             add(&mut totals, model, Tokens { input, output, cache_read, cache_write, ..Tokens::default() });
         }
-        let mut totals: ByModel = sorted_by_key(totals.into_iter(), |(model, _)| model.clone()).into_iter().collect();
+        let mut by_name: Vec<_> = totals.into_iter().collect();
+        by_name.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        let mut totals = ByModel::from_iter(by_name);
         for model in self.models.iter().rev() {
             let unclaimed = totals.iter().filter(|(asked, _)| *asked == model || !self.models.contains(asked));
             let best = unclaimed.max_by_key(|(asked, tokens)| {
@@ -105,13 +105,12 @@ impl Totals {
 impl Counters {
     fn bank(&mut self) {
         self.banked = self.totals();
-        self.running.clear();
-        self.inherited.clear();
+        (self.running, self.inherited) = Default::default();
     }
 
     fn totals(&self) -> ByModel {
         let mut totals = self.banked.clone();
-        for (model, tokens) in &self.running {
+        for (model, tokens) in self.running.iter() {
             add(&mut totals, model.clone(), tokens.less(self.inherited.get(model).copied().unwrap_or_default()));
         }
         totals
@@ -130,7 +129,7 @@ fn continues(earlier: &ByModel, latest: &ByModel, turn: Tokens) -> bool {
 
 fn add(totals: &mut ByModel, model: String, tokens: Tokens) {
     if totals.len() < 4 * MAX_MODELS || totals.contains_key(&model) {
-        let total = totals.entry(model).or_default();
+        let total = totals.get_or_default(model);
         *total = total.zip(tokens, i64::saturating_add);
     }
 }

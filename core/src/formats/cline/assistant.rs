@@ -18,9 +18,9 @@ pub(super) fn ends_in_call(text: &str) -> bool {
 }
 
 pub(super) fn read(content: Json, turn: &mut Turn, out: &mut Emitter) {
-    let is_native = content.items().any(|block| block.get("type").text() == "tool_use");
+    let is_native = content.items().any(|block| block.get("type").is("tool_use"));
     for block in blocks::each(content) {
-        let [kind, id, name, input, thinking] = block.pick(["type", "id", "name", "input", "thinking"]);
+        let [kind, id, name, input, thinking] = block.pick(&["type", "id", "name", "input", "thinking"]);
         match &*kind.text() {
             "tool_use" if name.has_text() => add_call(&id.text(), &name.text(), input, turn, out),
             "tool_use" => out.unexpected("a tool call without a name"),

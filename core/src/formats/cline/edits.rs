@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub(super) fn read(input: Json) -> Vec<Edit> {
-    let [markup, diff, operations] = input.pick(["args", "diff", "operations"]);
+    let [markup, diff, operations] = input.pick(&["args", "diff", "operations"]);
     if markup.has_text() {
         return markup.text().split("<file>").filter_map(file_edit).collect();
     }
@@ -31,7 +31,7 @@ pub(super) fn read(input: Json) -> Vec<Edit> {
     } else {
         vec![replacement(input)]
     };
-    vec![Edit { path: tools::path(input), replacements, ..Edit::default() }]
+    vec![Edit::replacing(tools::path(input), replacements)]
 }
 
 /// One file of Roo's `args`.
@@ -40,15 +40,15 @@ fn file_edit(markup: &str) -> Option<Edit> {
     // Markers stand on lines of their own, except where the markup shares a line with the first or the last.
     let text = markup.replace("<content><![CDATA[", "\n").replace("<content><<<", "\n<<<");
     let text = text.replace("REPLACE]]>", "REPLACE\n").replace("REPLACE</content>", "REPLACE\n");
-    Some(Edit { path, replacements: blocks(&text), ..Edit::default() })
+    Some(Edit::replacing(path, blocks(&text)))
 }
 
 /// A replacement or an insertion that is given as separate arguments.
 fn replacement(arguments: Json) -> Replacement {
     let first = |values: &[Json]| values.iter().find_map(|value| value.string()).unwrap_or_default();
     Replacement {
-        old: first(&arguments.pick(["search", "old_string", "old_text"])),
-        new: first(&arguments.pick(["replace", "new_string", "new_text", "content", "code_edit"])),
+        old: first(&arguments.pick(&["search", "old_string", "old_text"])),
+        new: first(&arguments.pick(&["replace", "new_string", "new_text", "content", "code_edit"])),
         all: arguments.get("replace_all").is_true(),
     }
 }

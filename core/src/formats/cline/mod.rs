@@ -31,7 +31,7 @@ pub(crate) struct Cline {
 impl Dialect for Cline {
     fn recognise(record: Json) -> Evidence {
         let [role, content, messages, session, agent] =
-            record.pick(["role", "content", "messages", "sessionId", "agent"]);
+            record.pick(&["role", "content", "messages", "sessionId", "agent"]);
         let texts = || blocks::each(content).map(blocks::text);
         match &*role.text() {
             "user" if texts().any(|text| user::is_from_this_host(&text.text())) => Evidence::Certain,
@@ -47,7 +47,7 @@ impl Dialect for Cline {
         if !std::mem::replace(&mut self.has_started, true) {
             name_session_after_folder(out);
         }
-        let [messages, session] = record.pick(["messages", "sessionId"]);
+        let [messages, session] = record.pick(&["messages", "sessionId"]);
         if messages.is_array() {
             out.set_session(&session.text());
             for message in messages.items() {
@@ -85,7 +85,7 @@ impl Dialect for Cline {
 impl Cline {
     fn read_message(&mut self, message: Json, out: &mut Emitter) {
         let [role, content, time, is_summary, is_marker] =
-            message.pick(["role", "content", "ts", "isSummary", "isTruncationMarker"]);
+            message.pick(&["role", "content", "ts", "isSummary", "isTruncationMarker"]);
         out.set_time(time);
         match &*role.text() {
             // Roo's stand-ins for earlier messages quote their calls, which must not count again.
@@ -93,14 +93,14 @@ impl Cline {
                 out.message(Role::System, Identity::Unnamed, || blocks::result_text(content).into());
             }
             "assistant" => {
-                let [id, model, metrics] = message.pick(["id", "modelInfo", "metrics"]);
+                let [id, model, metrics] = message.pick(&["id", "modelInfo", "metrics"]);
                 self.turn.close(out);
                 usage::set_model(model, out);
                 assistant::read(content, &mut self.turn, out);
                 usage::read_sdk_metrics(&id.text(), metrics, out);
             }
             "user" => user::read(content, &mut self.turn, out),
-            _ if message.get("type").text() == "reasoning" => assistant::read_reasoning(message, out),
+            _ if message.get("type").is("reasoning") => assistant::read_reasoning(message, out),
             _ => {}
         }
     }

@@ -47,7 +47,7 @@ pub(super) fn is_native_report(text: &str) -> bool {
 }
 
 /// Everything but the content.
-pub(super) fn read(call: &OpenCall, out: &Emitter) -> Outcome {
+pub(super) fn read(call: &OpenCall, out: &Emitter) -> Box<Outcome> {
     let last = call.parts.last().map_or("", String::as_str);
     let is_shell = call.name == "execute_command";
     let exit_code = call.parts.iter().filter(|_| is_shell).find_map(|part| exit_code(part));
@@ -55,12 +55,12 @@ pub(super) fn read(call: &OpenCall, out: &Emitter) -> Outcome {
     let status =
         said.or(call.status).or(exit_code.filter(|code| *code != 0).map(|_| Status::Error)).unwrap_or_default();
     let has_edit = out.wants(Needs::EDITS) && status == Status::Success && EDITING_TOOLS.contains(&call.name.as_str());
-    Outcome {
-        status,
-        exit_code,
-        edits: if has_edit { Vec::from_iter(recorded_edit(last)) } else { Vec::new() },
-        ..Outcome::default()
+    let mut outcome = Outcome::new(status);
+    outcome.exit_code = exit_code;
+    if has_edit {
+        outcome.edits.extend(recorded_edit(last));
     }
+    outcome
 }
 
 /// `None` if the text tells of no failure.
@@ -97,11 +97,11 @@ fn status(tool: &str, text: &str) -> Option<Status> {
 fn native_status(text: &str) -> Option<Status> {
     const FIELDS: &[&str] = &["status", "type", "message", "error", "feedback", "path", "suggestion"];
     with_parsed(text, |result| {
-        let [status, kind] = result.pick(["status", "type"]);
+        let [status, kind] = result.pick(&["status", "type"]);
         match &*status.text() {
             _ if result.members().any(|(key, _)| !FIELDS.contains(&&*key)) => None,
             "denied" => Some(Status::Denied),
-            "error" if kind.text() == "access_denied" => Some(Status::Denied),
+            "error" if kind.is("access_denied") => Some(Status::Denied),
             "error" => Some(Status::Error),
             _ => None,
         }

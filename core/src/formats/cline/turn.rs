@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::outcome;
 use crate::{
-    model::{Content, Media, Outcome, Status},
+    model::{Content, Media, Status},
     pipeline::Emitter,
     xml::vocabulary::TOOLS,
 };
@@ -152,11 +152,11 @@ impl Turn {
         let crowded = self.waiting.len() > REACH;
         for index in self.waiting.extract_if(.., |index| crowded || is_ready(&self.calls[*index])).collect::<Vec<_>>() {
             let call = &mut self.calls[index];
-            let task = call.is_running().then(|| call.id.clone());
-            let read = outcome::read(call, out);
+            let mut outcome = outcome::read(call, out);
+            outcome.task = call.is_running().then(|| call.id.clone());
             let content =
                 Content { text: std::mem::take(&mut call.parts).join("\n"), media: std::mem::take(&mut call.media) };
-            out.result(&call.id, Outcome { content, task, ..read });
+            out.result(&call.id, outcome.with_content(content));
             call.is_passed_on = true;
         }
     }

@@ -11,18 +11,18 @@ use crate::{
 };
 
 pub(super) fn is_ui_message(record: Json) -> bool {
-    let [time, kind, say, ask] = record.pick(["ts", "type", "say", "ask"]);
+    let [time, kind, say, ask] = record.pick(&["ts", "type", "say", "ask"]);
     time.exists() && matches!(&*kind.text(), "say" | "ask") && say.or(ask).is_string()
 }
 
 pub(super) fn read_ui_message(message: Json, out: &mut Emitter) {
-    let [time, say, text, model] = message.pick(["ts", "say", "text", "modelInfo"]);
+    let [time, say, text, model] = message.pick(&["ts", "say", "text", "modelInfo"]);
     if !matches!(&*say.text(), "api_req_started" | "api_req_finished") {
         return;
     }
     with_parsed(&text.text(), |request| {
         let [input, output, cache_read, cache_write, protocol, prompt] =
-            request.pick(["tokensIn", "tokensOut", "cacheReads", "cacheWrites", "apiProtocol", "request"]);
+            request.pick(&["tokensIn", "tokensOut", "cacheReads", "cacheWrites", "apiProtocol", "request"]);
         // A request that is under way, or failed, has no counts.
         if input.is_null() && output.is_null() {
             return;
@@ -53,7 +53,7 @@ pub(super) fn read_neighbour(name: &str, out: &mut Emitter) {
 }
 
 pub(super) fn read_sdk_metrics(message_id: &str, metrics: Json, out: &mut Emitter) {
-    let counts = metrics.pick(["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"]);
+    let counts = metrics.pick(&["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"]);
     if counts.iter().any(|count| count.exists()) {
         out.usage(message_id, || tokens(counts, true));
     }

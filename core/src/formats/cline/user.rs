@@ -34,7 +34,7 @@ pub(super) fn read(content: Json, turn: &mut Turn, out: &mut Emitter) {
     let texts: Vec<_> = blocks::each(content).map(|block| (block, blocks::text(block).text())).collect();
     let environment = texts.iter().rev().find_map(|(_, text)| split_environment(text).1);
     read_environment(environment.unwrap_or_default(), out);
-    let has_images = content.items().any(|block| block.get("type").text() == "image");
+    let has_images = content.items().any(|block| block.get("type").is("image"));
     let mut reader = Reader {
         turn,
         has_images,
@@ -139,7 +139,7 @@ impl Reader<'_> {
     }
 
     fn read_native_result(&mut self, block: Json, out: &Emitter) {
-        let [id, content, is_error] = block.pick(["tool_use_id", "content", "is_error"]);
+        let [id, content, is_error] = block.pick(&["tool_use_id", "content", "is_error"]);
         let text = operations_text(content).unwrap_or_else(|| blocks::result_text(content));
         let header = Header::parse(&text, self.turn).filter(|header| TOOLS.contains(&header.name));
         let call = self.turn.answer_id(&id.text());
@@ -175,7 +175,7 @@ impl Reader<'_> {
 fn operations_text(content: Json) -> Option<String> {
     let mut texts = Vec::new();
     for operation in content.items() {
-        let [success, result, error] = operation.pick(["success", "result", "error"]);
+        let [success, result, error] = operation.pick(&["success", "result", "error"]);
         if !success.exists() || !result.or(error).is_string() {
             return None;
         }

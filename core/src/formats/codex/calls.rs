@@ -71,7 +71,7 @@ struct Running {
 impl Calls {
     pub fn read_call(&mut self, kind: &str, item: Json, thread: &mut Thread, out: &mut Emitter) {
         let [call_id, id, name, namespace, arguments, text, action] =
-            item.pick(["call_id", "id", "name", "namespace", "arguments", "input", "action"]);
+            item.pick(&["call_id", "id", "name", "namespace", "arguments", "input", "action"]);
         // A hosted tool's call holds its own result, and may have no id.
         let is_hosted = matches!(kind, "web_search_call" | "image_generation_call");
         let id = call_id.or(id).string().unwrap_or_else(|| if is_hosted { thread.step() } else { String::new() });
@@ -93,7 +93,7 @@ impl Calls {
     }
 
     pub fn read_output(&mut self, item: Json, out: &mut Emitter) {
-        let [id, output, tools] = item.pick(["call_id", "output", "tools"]);
+        let [id, output, tools] = item.pick(&["call_id", "output", "tools"]);
         let id = id.text();
         if id.is_empty() {
             return out.unexpected("a tool result that names no call");
@@ -115,7 +115,7 @@ impl Calls {
                 }
             }
             Some(Purpose::StartAgent) if outcome.status == Status::Success => with_parsed(&output.text(), |answer| {
-                let [agent, name] = answer.pick(["agent_id", "task_name"]);
+                let [agent, name] = answer.pick(&["agent_id", "task_name"]);
                 (outcome.agent_id, outcome.task) = (agent.string(), name.or(agent).string());
                 outcome.status = if answer.is_object() { Status::Success } else { Status::Error };
             }),
@@ -130,10 +130,10 @@ impl Calls {
     /// Reads an event or a completed item of type `kind`, if that tells how some work ended.
     pub fn read_report(&mut self, kind: &str, report: Json, started: Json, out: &mut Emitter) {
         let Some(work) = Work::of(kind) else { return };
-        let [call_id, event_id, id, source, cwd] = report.pick(["call_id", "event_id", "id", "source", "cwd"]);
+        let [call_id, event_id, id, source, cwd] = report.pick(&["call_id", "event_id", "id", "source", "cwd"]);
         let id = call_id.or(event_id).or(id).text();
         if let Some(open) = self.open.get_mut(&*id) {
-            return open.reported = Some(Box::new(work.ending(report, out)));
+            return open.reported = Some(work.ending(report, out));
         }
         let is_inner = id.starts_with(INNER_ID) || self.open.contains_key(&self.script);
         let process = process_task(&id_text(report.get("process_id")));
@@ -149,7 +149,7 @@ impl Calls {
             Work::Teamwork => true,
             _ => self.recent.iter().any(|recent| *recent == id),
         };
-        if has_item || source.text() == "user_shell" {
+        if has_item || source.is("user_shell") {
             return;
         }
         self.has_command_events |= is_inner && work == Work::Command;
@@ -163,14 +163,13 @@ impl Calls {
     /// The turn was cut off, and with it the calls that have no output.
     pub fn interrupt(&mut self, out: &mut Emitter) {
         for (id, open) in std::mem::take(&mut self.open) {
-            let cut_off = || Outcome { status: Status::Interrupted, ..Outcome::default() };
-            out.result(&id, open.reported.map_or_else(cut_off, |reported| *reported));
+            out.result(&id, open.reported.unwrap_or_else(|| Outcome::new(Status::Interrupted)));
         }
     }
 
     fn start(&mut self, id: &str, name: &str, namespace: &str, input: Json, out: &mut Emitter) -> String {
         let [workdir, working_directory, process, cell] =
-            input.pick(["workdir", "working_directory", "session_id", "cell_id"]);
+            input.pick(&["workdir", "working_directory", "session_id", "cell_id"]);
         let call = |out: &mut Emitter| out.call(id, name, input, || tools::action(name, namespace, input));
         let id = within(&workdir.or(working_directory).text(), out, call);
         let purpose = match name {
@@ -196,7 +195,7 @@ impl Calls {
         id
     }
 
-    fn answer(&mut self, id: &str, mut outcome: Outcome, out: &mut Emitter) {
+    fn answer(&mut self, id: &str, mut outcome: Box<Outcome>, out: &mut Emitter) {
         let open = self.open.swap_remove(id).unwrap_or_default();
         match &open.purpose {
             // The work goes on, but it is the first call's.
@@ -229,8 +228,10 @@ impl Calls {
     }
 
     fn start_task(&mut self, task: &str, running: Running) {
-        if self.running.len() == MAX_RUNNING {
-            self.running.shift_remove_index(0);
+        if self.running.len() == MAX_RUNNING
+            && let Some(oldest) = self.running.keys().next().cloned()
+        {
+            self.running.shift_remove(&oldest);
         }
         self.running.insert(task.to_owned(), running);
     }
@@ -271,7 +272,7 @@ impl Calls {
                 match printed.get(index).filter(|_| is_one_each && (is_alone || status == Status::Success)) {
                     Some(&printed) => output::read_printed(printed, out),
                     None if is_alone => output::read_all_printed(output, out),
-                    None => Outcome::default(),
+                    None => Outcome::new(Status::Success),
                 };
             if outcome.exit_code.is_none() {
                 outcome.status = status;

@@ -7,7 +7,7 @@ use super::{
     work::Work,
 };
 use crate::{
-    Map,
+    Set,
     json::Json,
     model::{Outcome, Role, Session, Status},
     pipeline::{Emitter, Identity},
@@ -16,7 +16,7 @@ use crate::{
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Exec {
     /// The items that have started and not completed.
-    started: Map<String, ()>,
+    started: Set<String>,
 }
 
 impl Exec {
@@ -43,7 +43,7 @@ impl Exec {
 
     /// Reads the `msg` of a line from the first versions, which printed a rollout's events.
     pub fn read_early_event(&mut self, event: Json, meter: &mut Meter, out: &mut Emitter) {
-        let [kind, id, message, text] = event.pick(["type", "call_id", "message", "text"]);
+        let [kind, id, message, text] = event.pick(&["type", "call_id", "message", "text"]);
         let kind = kind.text();
         match &*kind {
             "session_configured" => {
@@ -63,7 +63,7 @@ impl Exec {
     }
 
     fn read_item(&mut self, item: Json, is_complete: bool, out: &mut Emitter) {
-        let [kind, early_kind, id, text, message] = item.pick(["type", "item_type", "id", "text", "message"]);
+        let [kind, early_kind, id, text, message] = item.pick(&["type", "item_type", "id", "text", "message"]);
         let kind = kind.or(early_kind).text();
         match (&*kind, Work::of(&kind)) {
             (_, Some(work)) => self.read_work(work, &id.text(), Some(&kind), item, is_complete, out),
@@ -85,22 +85,18 @@ impl Exec {
         out: &mut Emitter,
     ) {
         if is_complete {
-            let id = match self.started.swap_remove(id) {
-                Some(()) => id.to_owned(),
-                None => work.call(id, name, item, out),
-            };
+            let id = if self.started.swap_remove(id) { id.to_owned() } else { work.call(id, name, item, out) };
             return work.result(&id, item, out);
         }
         // Only the end of a search has its query, and only the end of a todo list its last state.
-        if !matches!(work, Work::Search | Work::Todos) && !id.is_empty() && self.started.insert(id.into(), ()).is_none()
-        {
+        if !matches!(work, Work::Search | Work::Todos) && !id.is_empty() && self.started.insert(id.into()) {
             work.call(id, name, item, out);
         }
     }
 
     fn interrupt(&mut self, out: &mut Emitter) {
-        for (id, ()) in std::mem::take(&mut self.started) {
-            out.result(&id, Outcome { status: Status::Interrupted, ..Outcome::default() });
+        for id in std::mem::take(&mut self.started) {
+            out.result(&id, Outcome::new(Status::Interrupted));
         }
     }
 }

@@ -38,8 +38,8 @@ const REQUEST_HEADING: &str = "## My request for Codex:";
 
 /// Reads a message to the model: at most one prompt, and each injected text apart.
 pub(super) fn read_input(message: Json, thread: &mut Thread, out: &mut Emitter) {
-    let [role, content] = message.pick(["role", "content"]);
-    let (is_from_user, step) = (role.text() == "user", thread.step());
+    let [role, content] = message.pick(&["role", "content"]);
+    let (is_from_user, step) = (role.is("user"), thread.step());
     let mut typed = Vec::new();
     for text in blocks::each(content).map(blocks::text).filter(|text| text.has_text() && !is_image_label(*text)) {
         if is_from_user && !blocks::opens_with(text, INJECTED) {
@@ -70,11 +70,11 @@ pub(super) fn read_input(message: Json, thread: &mut Thread, out: &mut Emitter) 
 
 /// Reads an assistant's message or its reasoning.
 pub(super) fn read_reply(item: Json, thread: &Thread, out: &mut Emitter) {
-    let [kind, content, summary, phase] = item.pick(["type", "content", "summary", "phase"]);
-    let (role, separator) = if kind.text() == "reasoning" { (Role::Thinking, "\n\n") } else { (Role::Assistant, "\n") };
+    let [kind, content, summary, phase] = item.pick(&["type", "content", "summary", "phase"]);
+    let (role, separator) = if kind.is("reasoning") { (Role::Thinking, "\n\n") } else { (Role::Assistant, "\n") };
     let texts = || summary.items().chain(blocks::each(content)).map(blocks::text).filter(|text| text.has_text());
     if texts().next().is_some() {
-        let place = if phase.text() == "final_answer" { thread.exchange() } else { thread.step() };
+        let place = if phase.is("final_answer") { thread.exchange() } else { thread.step() };
         out.message(role, Identity::PartOf(&place), || {
             texts().map(Json::text).collect::<Vec<_>>().join(separator).into()
         });
@@ -83,10 +83,10 @@ pub(super) fn read_reply(item: Json, thread: &Thread, out: &mut Emitter) {
 
 /// Reads what one agent of a team tells another.
 pub(super) fn read_from_agent(item: Json, thread: &Thread, out: &mut Emitter) {
-    let [author, content] = item.pick(["author", "content"]);
+    let [author, content] = item.pick(&["author", "content"]);
     for text in blocks::each(content).map(blocks::text) {
         if text.starts_with("Message Type: FINAL_ANSWER") {
-            out.notice(Notice { task: author.text().into_owned(), is_last: true, ..Notice::default() });
+            out.notice(Notice { task: author.owned_text(), is_last: true, ..Notice::default() });
         }
         out.text(Role::System, Identity::PartOf(&thread.step()), text);
     }
@@ -125,7 +125,7 @@ fn as_typed(text: Json) -> String {
 
 fn read_notification(text: &str, out: &mut Emitter) {
     with_parsed(between(text, AGENT_NOTIFICATION, "</subagent_notification>").unwrap_or_default(), |notification| {
-        let [id, path, state] = notification.pick(["agent_id", "agent_path", "status"]);
+        let [id, path, state] = notification.pick(&["agent_id", "agent_path", "status"]);
         agent_ending(&id.or(path).text(), state, out);
     });
 }

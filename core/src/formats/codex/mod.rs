@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use super::{Dialect, Evidence};
 use crate::{
     json::Json,
-    model::{Role, Session, Title, TitleRank},
+    model::{Role, Session, TitleRank},
     pipeline::{Emitter, Identity},
 };
 use calls::Calls;
@@ -43,7 +43,7 @@ pub(crate) struct Codex {
 impl Dialect for Codex {
     fn recognise(record: Json) -> Evidence {
         let [kind, payload, item, state, session, message, call_id, content] =
-            record.pick(["type", "payload", "item", "record_type", "session", "msg", "call_id", "content"]);
+            record.pick(&["type", "payload", "item", "record_type", "session", "msg", "call_id", "content"]);
         let is_own_text = |block: Json| matches!(&*block.get("type").text(), "input_text" | "output_text");
         match &*kind.text() {
             "session_meta" | "response_item" | "event_msg" | "turn_context" | "compacted" | "token_usage_record"
@@ -54,7 +54,7 @@ impl Dialect for Codex {
             "item.started" | "item.updated" | "item.completed" if item.get("type").is_string() => Evidence::Certain,
             "thread.started" if record.get("thread_id").is_string() => Evidence::Certain,
             "turn.started" | "turn.completed" | "turn.failed" => Evidence::Possible,
-            "" if state.text() == "state" || is_header(record) || is_header(session) => Evidence::Certain,
+            "" if state.is("state") || is_header(record) || is_header(session) => Evidence::Certain,
             "" if session.is_object() && record.get("items").is_array() => Evidence::Certain,
             "" if message.get("type").is_string() && record.get("id").is_string() => Evidence::Possible,
             // The bare items of early rollouts are those of OpenAI's Responses API.
@@ -68,7 +68,7 @@ impl Dialect for Codex {
     }
 
     fn read(&mut self, record: Json, out: &mut Emitter) {
-        let [kind, time, payload] = record.pick(["type", "timestamp", "payload"]);
+        let [kind, time, payload] = record.pick(&["type", "timestamp", "payload"]);
         out.set_time(time);
         self.has_envelopes |= payload.is_object();
         match &*kind.text() {
@@ -99,12 +99,12 @@ impl Codex {
     fn read_header(&mut self, header: Json, out: &mut Emitter) {
         if self.thread.read_header(header, out) {
             self.meter = Meter::new(self.thread.has_ancestors() || header.get("history_base").is_object());
-            self.calls.has_command_events = header.get("history_mode").text() == "paginated";
+            self.calls.has_command_events = header.get("history_mode").is("paginated");
         }
     }
 
     fn read_untyped(&mut self, record: Json, out: &mut Emitter) {
-        let [session, items, event] = record.pick(["session", "items", "msg"]);
+        let [session, items, event] = record.pick(&["session", "items", "msg"]);
         if event.is_object() {
             return self.exec.read_early_event(event, &mut self.meter, out);
         }
@@ -120,7 +120,7 @@ impl Codex {
     }
 
     fn read_item(&mut self, item: Json, out: &mut Emitter) {
-        let [kind, role] = item.pick(["type", "role"]).map(Json::text);
+        let [kind, role] = item.pick(&["type", "role"]).map(Json::text);
         match &*kind {
             "message" if role != "assistant" => messages::read_input(item, &mut self.thread, out),
             "agent_message" => messages::read_from_agent(item, &self.thread, out),
@@ -145,10 +145,10 @@ impl Codex {
             "error" => out.text(Role::System, Identity::PartOf(&self.thread.step()), event.get("message")),
             "thread_name_updated" => out.session(|| {
                 let text = event.get("thread_name").string().filter(|name| !name.is_empty());
-                Session { title: text.map(|text| Title { rank: TitleRank::Chosen, text }), ..Session::default() }
+                Session::titled(TitleRank::Chosen, text)
             }),
             "item_completed" => {
-                let [item, started] = event.pick(["item", "started_at_ms"]);
+                let [item, started] = event.pick(&["item", "started_at_ms"]);
                 self.calls.read_report(&item.get("type").text(), item, started, out);
             }
             kind => self.calls.read_report(kind, event, Json::default(), out),
@@ -158,6 +158,6 @@ impl Codex {
 
 /// The first line of a rollout from before lines had an envelope.
 fn is_header(record: Json) -> bool {
-    let [id, time, instructions, git] = record.pick(["id", "timestamp", "instructions", "git"]);
+    let [id, time, instructions, git] = record.pick(&["id", "timestamp", "instructions", "git"]);
     id.is_string() && time.is_string() && (instructions.exists() || git.is_object())
 }

@@ -42,7 +42,7 @@ const OPENINGS: &[(&str, Status)] = &[
 ];
 
 /// Reads a function's or a custom tool's `output`: a text, or a list of blocks.
-pub(super) fn read(output: Json, out: &Emitter) -> Outcome {
+pub(super) fn read(output: Json, out: &Emitter) -> Box<Outcome> {
     // For a few versions the text was wrapped.
     let output = if output.get("content").is_string() { output.get("content") } else { output };
     let mut texts = blocks::each(output).map(blocks::text);
@@ -67,8 +67,7 @@ pub(super) fn read(output: Json, out: &Emitter) -> Outcome {
             outcome.status = Status::Denied;
         }
     }
-    outcome.content = content(output, out);
-    outcome
+    outcome.with_content(content(output, out))
 }
 
 /// The text and images of an output, as far as the query wants them.
@@ -79,26 +78,26 @@ pub(super) fn content(output: Json, out: &Emitter) -> Content {
 }
 
 /// What a script printed for one of its commands: the tool's whole answer, or anything else.
-pub(super) fn read_printed(printed: Json, out: &Emitter) -> Outcome {
+pub(super) fn read_printed(printed: Json, out: &Emitter) -> Box<Outcome> {
     let answer = printed.starts_with("{").then(|| {
         with_parsed(&printed.text(), |answer| {
-            let [output, exit_code, session] = answer.pick(["output", "exit_code", "session_id"]);
-            output.is_string().then(|| Outcome {
-                task: (!session.is_null()).then(|| process_task(&id_text(session))),
-                content: content(output, out),
-                ..exited(exit_code.integer())
+            let [output, exit_code, session] = answer.pick(&["output", "exit_code", "session_id"]);
+            output.is_string().then(|| {
+                let mut outcome = exited(exit_code.integer()).with_content(content(output, out));
+                outcome.task = (!session.is_null()).then(|| process_task(&id_text(session)));
+                outcome
             })
         })
     });
     // `shell_command` answers with a header.
     let has_header = printed.starts_with("Exit code: ");
     answer.flatten().unwrap_or_else(|| {
-        if has_header { read(printed, out) } else { Outcome { content: content(printed, out), ..Outcome::default() } }
+        if has_header { read(printed, out) } else { exited(None).with_content(content(printed, out)) }
     })
 }
 
 /// All that a script printed for its only command. Models often print the exit code apart, as `exit=1` or the like.
-pub(super) fn read_all_printed(output: Json, out: &Emitter) -> Outcome {
+pub(super) fn read_all_printed(output: Json, out: &Emitter) -> Box<Outcome> {
     let short_texts = output.items().map(blocks::text).filter(|text| text.raw().len() < 30).map(Json::text);
     let mut codes = short_texts.filter_map(|text| {
         let (label, code) = text.trim().split_once(['=', ':'])?;
@@ -106,17 +105,17 @@ pub(super) fn read_all_printed(output: Json, out: &Emitter) -> Outcome {
     });
     // Several codes are those of a loop.
     let code = codes.next().filter(|_| codes.next().is_none());
-    Outcome { content: content(output, out), ..exited(code) }
+    exited(code).with_content(content(output, out))
 }
 
 /// The result that the call of a hosted tool holds.
-pub(super) fn of_hosted(item: Json, out: &Emitter) -> Outcome {
-    let [state, image] = item.pick(["status", "result"]);
-    let mut outcome = Outcome::default();
+pub(super) fn of_hosted(item: Json, out: &Emitter) -> Box<Outcome> {
+    let [state, image] = item.pick(&["status", "result"]);
+    let mut outcome = Outcome::new(Status::Success);
     if image.has_text() && out.wants(Needs::MEDIA) {
         outcome.content.media.push(Media { media_type: Some("image/png".into()), data: image.string(), url: None });
     }
-    if state.text() == "failed" {
+    if state.is("failed") {
         outcome.status = Status::Error;
     }
     outcome
@@ -130,9 +129,11 @@ pub(super) fn cell_task(id: &str) -> String {
     format!("cell {id}")
 }
 
-pub(super) fn exited(exit_code: Option<i64>) -> Outcome {
-    let status = if exit_code.is_some_and(|code| code != 0) { Status::Error } else { Status::Success };
-    Outcome { status, exit_code, ..Outcome::default() }
+pub(super) fn exited(exit_code: Option<i64>) -> Box<Outcome> {
+    let mut outcome =
+        Outcome::new(if exit_code.is_some_and(|code| code != 0) { Status::Error } else { Status::Success });
+    outcome.exit_code = exit_code;
+    outcome
 }
 
 /// Tells how a subagent ended, if `state` is final.
@@ -146,22 +147,21 @@ pub(super) fn agent_ending(agent: &str, state: Json, out: &mut Emitter) {
     out.notice(Notice { task: agent.to_owned(), status, is_last: true, ..Notice::default() });
 }
 
-fn from_envelope(envelope: Json, out: &Emitter) -> Option<Outcome> {
-    let [output, metadata] = envelope.pick(["output", "metadata"]);
-    let [exit_code, seconds, error] = metadata.pick(["exit_code", "duration_seconds", "error"]);
+fn from_envelope(envelope: Json, out: &Emitter) -> Option<Box<Outcome>> {
+    let [output, metadata] = envelope.pick(&["output", "metadata"]);
+    let [exit_code, seconds, error] = metadata.pick(&["exit_code", "duration_seconds", "error"]);
     let mut outcome = exited(exit_code.integer());
     if output.raw() == r#""aborted""# {
         // The TypeScript CLI names its reason for a refusal.
-        outcome =
-            Outcome { status: if error.exists() { Status::Denied } else { Status::Interrupted }, ..Outcome::default() };
+        outcome = Outcome::new(if error.exists() { Status::Denied } else { Status::Interrupted });
     }
     outcome.duration_ms = seconds.number().map(|seconds| (seconds * 1000.0).round() as i64).filter(|&ms| ms >= 0);
-    metadata.is_object().then(|| Outcome { content: content(output, out), ..outcome })
+    metadata.is_object().then(|| outcome.with_content(content(output, out)))
 }
 
 /// Reads up to the first line that is no header's, so nothing that a command printed counts.
-fn from_header(text: &str) -> Outcome {
-    let mut outcome = Outcome::default();
+fn from_header(text: &str) -> Box<Outcome> {
+    let mut outcome = Outcome::new(Status::Success);
     for line in text.lines() {
         if let Some(code) = line.strip_prefix("Exit code: ").or(line.strip_prefix("Process exited with code ")) {
             outcome = exited(code.trim().parse().ok());

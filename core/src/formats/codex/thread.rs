@@ -33,7 +33,7 @@ impl Thread {
     /// Returns whether the header starts a thread, rather than repeating this one's or an ancestor's.
     pub fn read_header(&mut self, header: Json, out: &mut Emitter) -> bool {
         let [id, session, forked_from, parent, source, cwd] =
-            header.pick(["id", "session_id", "forked_from_id", "parent_thread_id", "source", "cwd"]);
+            header.pick(&["id", "session_id", "forked_from_id", "parent_thread_id", "source", "cwd"]);
         let (id, subagent) = (id.text(), source.get("subagent"));
         let parent = parent.or(subagent.get("thread_spawn").get("parent_thread_id"));
         // The first forks did not name their parent; its header just follows their own.
@@ -70,7 +70,7 @@ impl Thread {
 
     /// Takes in the event that starts a turn, or the turn's settings.
     pub fn read_turn(&mut self, turn: Json, out: &mut Emitter) {
-        let [id, cwd, model] = turn.pick(["turn_id", "cwd", "model"]).map(Json::text);
+        let [id, cwd, model] = turn.pick(&["turn_id", "cwd", "model"]).map(Json::text);
         out.set_cwd(&cwd);
         if !model.is_empty() {
             out.set_model(&model);

@@ -26,7 +26,7 @@ impl Meter {
 
     /// Reads a `token_count` event. With the total, `anchor` names the response alike in every copy.
     pub fn read_count(&mut self, event: Json, anchor: &str, out: &mut Emitter) {
-        let [total, last] = event.get("info").pick(["total_token_usage", "last_token_usage"]);
+        let [total, last] = event.get("info").pick(&["total_token_usage", "last_token_usage"]);
         if !total.is_object() {
             // The first versions kept no total, and sent each response once.
             let response = tokens(last.or(event));
@@ -48,7 +48,7 @@ impl Meter {
     }
 
     pub fn read_record(&mut self, record: Json, out: &mut Emitter) {
-        let [id, usage] = record.pick(["response_id", "usage"]);
+        let [id, usage] = record.pick(&["response_id", "usage"]);
         if usage.is_object() {
             let is_counted = !std::mem::replace(&mut self.has_records, true) && tokens(usage) == self.last;
             if !is_counted {
@@ -60,7 +60,7 @@ impl Meter {
 
 pub(super) fn tokens(usage: Json) -> Tokens {
     let [input, cache_read, cache_write, output, reasoning] = usage
-        .pick([
+        .pick(&[
             "input_tokens",
             "cached_input_tokens",
             "cache_write_input_tokens",

@@ -26,17 +26,17 @@ fn script_summary(source: Json) -> String {
 
 /// `input` holds a function's arguments, or is a custom tool's text.
 pub(super) fn action(name: &str, namespace: &str, input: Json) -> Action {
-    let text = |key| input.get(key).text().into_owned();
+    let text = |key| input.get(key).owned_text();
     if let Some(server) = namespace.strip_prefix("mcp__") {
         return Action::Mcp { server: server.trim_end_matches('_').to_owned(), tool: name.to_owned() };
     }
     match name {
         "shell" | "shell_command" | "exec_command" | "local_shell" | "container.exec" => {
-            let [cmd, command, justification] = input.pick(["cmd", "command", "justification"]);
+            let [cmd, command, justification] = input.pick(&["cmd", "command", "justification"]);
             shell(cmd.or(command), justification.string())
         }
         name if apply_patch::is_program(name) => {
-            let [text, patch] = input.pick(["input", "patch"]);
+            let [text, patch] = input.pick(&["input", "patch"]);
             Action::Edit(apply_patch::edits(&text.or(patch).or(input).text()))
         }
         "exec" if input.is_string() => Action::Other(script_summary(input)),
@@ -47,21 +47,21 @@ pub(super) fn action(name: &str, namespace: &str, input: Json) -> Action {
         "wait" if input.get("cell_id").exists() => Action::Other(format!("cell {}", id_text(input.get("cell_id")))),
         "update_plan" => Action::Todo(input.get("plan").items().map(todo).collect()),
         "read_file" | "view_image" => {
-            let [file_path, path, offset, limit] = input.pick(["file_path", "path", "offset", "limit"]);
-            let file_path = file_path.or(path).text().into_owned();
+            let [file_path, path, offset, limit] = input.pick(&["file_path", "path", "offset", "limit"]);
+            let file_path = file_path.or(path).owned_text();
             Action::Read { file_path, offset: offset.integer(), limit: limit.integer() }
         }
         "grep_files" | "list_dir" => {
-            let [path, folder, glob] = input.pick(["path", "dir_path", "include"]);
+            let [path, folder, glob] = input.pick(&["path", "dir_path", "include"]);
             let path = path.or(folder).string();
             Action::Search { pattern: text("pattern"), path, glob: glob.string(), output_mode: None }
         }
         "web_search" => {
-            let [query, url, queries] = input.pick(["query", "url", "queries"]);
+            let [query, url, queries] = input.pick(&["query", "url", "queries"]);
             Action::Web([query, url].into_iter().chain(queries.items()).find_map(Json::string).unwrap_or_default())
         }
         "spawn_agent" => {
-            let [message, prompt, items] = input.pick(["message", "prompt", "items"]);
+            let [message, prompt, items] = input.pick(&["message", "prompt", "items"]);
             let prompt =
                 message.or(prompt).string().or_else(|| items.items().find_map(|item| item.get("text").string()));
             Action::Agent {
@@ -88,9 +88,9 @@ pub(super) fn id_text(id: Json) -> String {
 }
 
 pub(super) fn todo(item: Json) -> Todo {
-    let [step, text, status, completed] = item.pick(["step", "text", "status", "completed"]);
+    let [step, text, status, completed] = item.pick(&["step", "text", "status", "completed"]);
     let status = status.string().unwrap_or_else(|| if completed.is_true() { "completed" } else { "pending" }.into());
-    Todo { content: step.or(text).text().into_owned(), status, ..Todo::default() }
+    Todo { content: step.or(text).owned_text(), status, ..Todo::default() }
 }
 
 /// A command as an event reports it: a program with its arguments, as a list or quoted into one line.

@@ -6,7 +6,6 @@ use crate::{
     formats::blocks,
     json::{Json, with_parsed},
     model::{Action, Content, Edit, Operation, Outcome, Status},
-    order::sorted_by_key,
     pipeline::Emitter,
 };
 
@@ -38,7 +37,7 @@ impl Work {
 
     /// Tells of the call that `report` stands for, under `name` or else its tool's. Returns its id.
     pub fn call(self, id: &str, name: Option<&str>, report: Json, out: &mut Emitter) -> String {
-        let [server, tool, arguments] = report.get("invocation").or(report).pick(["server", "tool", "arguments"]);
+        let [server, tool, arguments] = report.get("invocation").or(report).pick(&["server", "tool", "arguments"]);
         let (server, tool) = (server.text(), tool.text());
         let (name, field) = match self {
             Self::Command => (name.unwrap_or("exec_command"), "command"),
@@ -56,7 +55,7 @@ impl Work {
             out.call(id, name, input, || match self {
                 Self::Command => tools::reported_command(value),
                 Self::Patch => Action::Edit(edits(value)),
-                Self::Search => Action::Web(value.text().into_owned()),
+                Self::Search => Action::Web(value.owned_text()),
                 Self::Todos => Action::Todo(value.items().map(tools::todo).collect()),
                 Self::Teamwork | Self::Mcp => tools::action(name, "", input),
             })
@@ -64,14 +63,14 @@ impl Work {
     }
 
     /// How the work ended, without its output.
-    pub fn ending(self, report: Json, out: &Emitter) -> Outcome {
+    pub fn ending(self, report: Json, out: &Emitter) -> Box<Outcome> {
         let [state, exit_code, success, result, error, changes] =
-            report.pick(["status", "exit_code", "success", "result", "error", "changes"]);
+            report.pick(&["status", "exit_code", "success", "result", "error", "changes"]);
         let mut outcome = exited(exit_code.integer());
-        let [is_error, is_snake_error] = result.get("Ok").or(result).pick(["isError", "is_error"]);
+        let [is_error, is_snake_error] = result.get("Ok").or(result).pick(&["isError", "is_error"]);
         let has_error = !error.or(result.get("Err")).is_null() || is_error.or(is_snake_error).is_true();
         match &*state.text() {
-            "declined" => outcome = Outcome { status: Status::Denied, ..Outcome::default() },
+            "declined" => outcome = Outcome::new(Status::Denied),
             // `codex exec` closes what is still running when the turn ends.
             "in_progress" => outcome.status = Status::Interrupted,
             state if state == "failed" || has_error || success.raw() == "false" => outcome.status = Status::Error,
@@ -87,17 +86,19 @@ impl Work {
 
     /// Tells of the result of a call that [`Work::call`] told of.
     pub fn result(self, id: &str, report: Json, out: &mut Emitter) {
-        let [seconds, nanos] = report.get("duration").pick(["secs", "nanos"]);
+        let [seconds, nanos] = report.get("duration").pick(&["secs", "nanos"]);
         let duration_ms = seconds.exists().then(|| seconds.count() * 1000 + nanos.count() / 1_000_000);
-        out.result(id, Outcome { content: content(report, out), duration_ms, ..self.ending(report, out) });
+        let mut outcome = self.ending(report, out).with_content(content(report, out));
+        outcome.duration_ms = duration_ms;
+        out.result(id, outcome);
     }
 }
 
 fn content(report: Json, out: &Emitter) -> Content {
     let [whole, stdout, stderr, result, error, found] =
-        report.pick(["aggregated_output", "stdout", "stderr", "result", "error", "results"]);
+        report.pick(&["aggregated_output", "stdout", "stderr", "result", "error", "results"]);
     let [parts, structured, snake_structured] =
-        result.get("Ok").or(result).pick(["content", "structuredContent", "structured_content"]);
+        result.get("Ok").or(result).pick(&["content", "structuredContent", "structured_content"]);
     let mut content = blocks::result_content(parts, out);
     if out.wants(Needs::OUTPUT) {
         let streams = if whole.has_text() { [whole, Json::default()] } else { [stdout, stderr] };
@@ -112,7 +113,7 @@ fn content(report: Json, out: &Emitter) -> Content {
 
 fn started_agent(report: Json) -> Option<String> {
     let [new, kind, agent, tool, receivers] =
-        report.pick(["new_thread_id", "kind", "agent_thread_id", "tool", "receiver_thread_ids"]);
+        report.pick(&["new_thread_id", "kind", "agent_thread_id", "tool", "receiver_thread_ids"]);
     match (&*kind.text(), &*tool.text()) {
         ("started", _) => agent.string(),
         (_, "spawn_agent") => receivers.items().next()?.string(),
@@ -123,8 +124,9 @@ fn started_agent(report: Json) -> Option<String> {
 /// `changes` maps paths to their changes in no fixed order, or lists them.
 fn edits(changes: Json) -> Vec<Edit> {
     let listed = changes.items().map(|change| (change.get("path").text(), change));
-    let edits = changes.members().chain(listed).map(|(path, change)| edit(&path, change));
-    sorted_by_key(edits, |edit| edit.path.clone())
+    let mut changes: Vec<_> = changes.members().chain(listed).collect();
+    changes.sort_by(|(a, _), (b, _)| a.cmp(b));
+    changes.iter().map(|(path, change)| edit(path, *change)).collect()
 }
 
 fn edit(path: &str, change: Json) -> Edit {
@@ -132,7 +134,7 @@ fn edit(path: &str, change: Json) -> Edit {
     let tagged = change.members().next().filter(|(tag, _)| matches!(&**tag, "add" | "delete" | "update"));
     let change = tagged.as_ref().map_or(change, |(_, change)| *change);
     let [tag, kind, content, unified, diff, moved_to] =
-        change.pick(["type", "kind", "content", "unified_diff", "diff", "move_path"]);
+        change.pick(&["type", "kind", "content", "unified_diff", "diff", "move_path"]);
     let mut edit =
         Edit { path: path.to_owned(), moved_to: moved_to.or(kind.get("move_path")).string(), ..Edit::default() };
     let whole = if diff.starts_with("@@ ") { content } else { content.or(diff) };

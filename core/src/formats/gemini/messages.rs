@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{prompts, results, tools};
 use crate::{
-    Map,
+    Map, Set,
     formats::blocks,
     json::Json,
     model::{Role, Tokens},
@@ -20,7 +20,7 @@ pub(super) struct Messages {
     /// By the fingerprint of a message's id.
     told: Map<u64, Told>,
     /// Fingerprints of texts and call ids, since compression writes the history again under new message ids.
-    said: Map<u64, ()>,
+    said: Set<u64>,
     /// For each call without a result: whether only a part of some content has told of it.
     unanswered: Map<String, bool>,
 }
@@ -37,7 +37,7 @@ impl Messages {
     /// `is_rewrite`: the message is in a list that replaces the one so far.
     pub fn read(&mut self, message: Json, is_rewrite: bool, out: &mut Emitter) {
         let [id, kind, time, content, model, thoughts, calls, usage] =
-            message.pick(["id", "type", "timestamp", "content", "model", "thoughts", "toolCalls", "tokens"]);
+            message.pick(&["id", "type", "timestamp", "content", "model", "thoughts", "toolCalls", "tokens"]);
         let (id, kind) = (id.text(), kind.text());
         let slot = xxh3_64(id.as_bytes());
         let Told(old_thoughts, old_calls, had_text) = self.told.get(&slot).copied().unwrap_or_default();
@@ -82,8 +82,8 @@ impl Messages {
 
     fn read_calls(&mut self, calls: Json, old_calls: usize, message_time: Json, out: &mut Emitter) {
         for (index, call) in calls.items().enumerate() {
-            let [id, name, input, finished] = call.pick(["id", "name", "args", "timestamp"]);
-            let mut id = id.text().into_owned();
+            let [id, name, input, finished] = call.pick(&["id", "name", "args", "timestamp"]);
+            let mut id = id.owned_text();
             if index >= old_calls && !self.unanswered.get_mut(&id).is_some_and(std::mem::take) {
                 id = self.start(&id, name, input, false, out);
             }
@@ -100,8 +100,8 @@ impl Messages {
 
     /// Such parts mostly repeat `toolCalls`, and count only where they do not.
     fn read_function_part(&mut self, part: Json, has_calls: bool, out: &mut Emitter) {
-        let [call, response] = part.pick(["functionCall", "functionResponse"]);
-        let [id, name, input] = call.or(response).pick(["id", "name", "args"]);
+        let [call, response] = part.pick(&["functionCall", "functionResponse"]);
+        let [id, name, input] = call.or(response).pick(&["id", "name", "args"]);
         if call.is_object() && !has_calls && id.has_text() && self.is_new(&id.text()) {
             self.start(&id.text(), name, input, true, out);
         } else if response.is_object() && self.unanswered.swap_remove(&*id.text()).is_some() {
@@ -111,18 +111,18 @@ impl Messages {
 
     fn start(&mut self, id: &str, name: Json, input: Json, is_part: bool, out: &mut Emitter) -> String {
         self.is_new(id);
-        let id = tools::call(id, name, input, out);
-        self.unanswered.extend(id.clone().map(|id| (id, is_part)));
-        id.unwrap_or_default()
+        let Some(id) = tools::call(id, name, input, out) else { return String::new() };
+        self.unanswered.insert(id.clone(), is_part);
+        id
     }
 
     fn is_new(&mut self, text: &str) -> bool {
-        self.said.insert(xxh3_64(text.as_bytes()), ()).is_none()
+        self.said.insert(xxh3_64(text.as_bytes()))
     }
 }
 
 fn read_thought(thought: Json, id: &str, out: &mut Emitter) {
-    let [subject, description] = thought.pick(["subject", "description"]);
+    let [subject, description] = thought.pick(&["subject", "description"]);
     if subject.has_text() || description.has_text() {
         out.message(Role::Thinking, Identity::PartOf(id), || {
             let heading = if subject.has_text() { format!("**{}**", subject.text()) } else { String::new() };
@@ -133,7 +133,7 @@ fn read_thought(thought: Json, id: &str, out: &mut Emitter) {
 
 fn tokens(usage: Json) -> Tokens {
     let [input, output, cached, thoughts, tool] =
-        usage.pick(["input", "output", "cached", "thoughts", "tool"]).map(Json::count);
+        usage.pick(&["input", "output", "cached", "thoughts", "tool"]).map(Json::count);
     Tokens {
         input: (input - cached).max(0) + tool,
         output: output + thoughts,

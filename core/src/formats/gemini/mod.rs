@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{Dialect, Evidence};
 use crate::{
     json::Json,
-    model::{Session, Title, TitleRank},
+    model::{Session, TitleRank},
     pipeline::Emitter,
 };
 use messages::Messages;
@@ -34,7 +34,7 @@ pub(crate) struct Gemini {
 impl Dialect for Gemini {
     fn recognise(record: Json) -> Evidence {
         let [kind, id, time, content, session, project, update, rewind] =
-            record.pick(["type", "id", "timestamp", "content", "sessionId", "projectHash", "$set", "$rewindTo"]);
+            record.pick(&["type", "id", "timestamp", "content", "sessionId", "projectHash", "$set", "$rewindTo"]);
         match &*kind.text() {
             "" if (session.is_string() && project.exists()) || update.is_object() || rewind.is_string() => {
                 Evidence::Certain
@@ -48,7 +48,7 @@ impl Dialect for Gemini {
     }
 
     fn read(&mut self, record: Json, out: &mut Emitter) {
-        let [kind, id, content, update] = record.pick(["type", "id", "content", "$set"]);
+        let [kind, id, content, update] = record.pick(&["type", "id", "content", "$set"]);
         match &*kind.text() {
             "" if update.is_object() => self.read_update(update, out),
             "" => self.read_header(record, out),
@@ -75,14 +75,14 @@ impl Dialect for Gemini {
 
 impl Gemini {
     fn read_header(&mut self, header: Json, out: &mut Emitter) {
-        let [id, kind, started, messages] = header.pick(["sessionId", "kind", "startTime", "messages"]);
+        let [id, kind, started, messages] = header.pick(&["sessionId", "kind", "startTime", "messages"]);
         if id.has_text() {
             if self.id != id.text() {
-                *self = Self { id: id.text().into_owned(), ..Self::default() };
+                *self = Self { id: id.owned_text(), ..Self::default() };
             }
             // Recordings lie in `PROJECT/chats`, and a subagent's in a folder there named after its session.
             let depth = out.origin().names().skip(1).take(2).position(|folder| folder == "chats");
-            let is_subagent = kind.text() == "subagent";
+            let is_subagent = kind.is("subagent");
             let parent = out.origin().names().nth(1).filter(|_| is_subagent && depth == Some(1)).map(str::to_owned);
             out.set_session(&parent.or(id.string()).unwrap_or_default());
             out.set_agent(&if is_subagent { id.text() } else { "".into() }, "");
@@ -108,10 +108,10 @@ impl Gemini {
 }
 
 fn read_facts(facts: Json, out: &mut Emitter) {
-    let [updated, summary] = facts.pick(["lastUpdated", "summary"]);
+    let [updated, summary] = facts.pick(&["lastUpdated", "summary"]);
     out.set_time(updated);
     out.session(|| {
         let text = summary.string().filter(|_| summary.has_text());
-        Session { title: text.map(|text| Title { rank: TitleRank::Generated, text }), ..Session::default() }
+        Session::titled(TitleRank::Generated, text)
     });
 }

@@ -29,7 +29,7 @@ const CWD_LABELS: &[&str] = &["**Workspace Directories:**\n  - ", "I'm currently
 
 /// Reads a `user` message: at most one prompt, and what the host added to it.
 pub(super) fn read(message: Json, id: &str, is_rewrite: bool, out: &mut Emitter) {
-    let [content, display] = message.pick(["content", "displayContent"]);
+    let [content, display] = message.pick(&["content", "displayContent"]);
     let texts: Vec<_> = blocks::each(content).map(blocks::text).filter(|text| text.has_text()).collect();
     // The model's summary of a compressed history may open with its notes.
     let is_injected =
@@ -67,6 +67,6 @@ pub(super) fn read(message: Json, id: &str, is_rewrite: bool, out: &mut Emitter)
 
 /// The image or document that a part holds.
 pub(super) fn media(part: Json) -> Option<Media> {
-    let [media_type, data] = part.get("inlineData").pick(["mimeType", "data"]);
+    let [media_type, data] = part.get("inlineData").pick(&["mimeType", "data"]);
     Some(Media { media_type: media_type.string(), data: Some(data.string()?), url: None })
 }

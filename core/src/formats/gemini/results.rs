@@ -18,9 +18,9 @@ const TRAILERS: &[&str] =
     &["Exit Code: ", "Signal: ", "Background PIDs: ", "Process Group PGID: ", "</untrusted_context>"];
 
 /// The result in an entry of `toolCalls`; `None` while the call has not ended.
-pub(super) fn of_call(call: Json, out: &Emitter) -> Option<Outcome> {
+pub(super) fn of_call(call: Json, out: &Emitter) -> Option<Box<Outcome>> {
     let [id, name, state, result, display, agent] =
-        call.pick(["id", "name", "status", "result", "resultDisplay", "agentId"]);
+        call.pick(&["id", "name", "status", "result", "resultDisplay", "agentId"]);
     let (state, parts) = (state.text(), || blocks::each(result));
     // The results of sibling calls may stand here too.
     let responses = || parts().map(|part| part.get("functionResponse")).filter(|response| response.is_object());
@@ -31,7 +31,7 @@ pub(super) fn of_call(call: Json, out: &Emitter) -> Option<Outcome> {
         return None;
     }
     let response = response.unwrap_or_default();
-    let [output, error] = response.get("response").pick(["output", "error"]);
+    let [output, error] = response.get("response").pick(&["output", "error"]);
     let plain = if result.is_string() { result } else { display };
     let text =
         error.or(output).or(response.get("response")).or(if plain.is_string() { plain } else { Json::default() });
@@ -54,15 +54,16 @@ pub(super) fn of_call(call: Json, out: &Emitter) -> Option<Outcome> {
 }
 
 /// The result in a `functionResponse` part.
-pub(super) fn of_response(response: Json, out: &Emitter) -> Outcome {
-    let [name, body] = response.pick(["name", "response"]);
-    let [output, error] = body.pick(["output", "error"]);
+pub(super) fn of_response(response: Json, out: &Emitter) -> Box<Outcome> {
+    let [name, body] = response.pick(&["name", "response"]);
+    let [output, error] = body.pick(&["output", "error"]);
     judge(&name.text(), if error.is_null() { "success" } else { "error" }, error.or(output).or(body), out)
 }
 
 /// The result of a call to `tool` that ended in `state` and gave `text`.
-pub(super) fn judge(tool: &str, state: &str, text: Json, out: &Emitter) -> Outcome {
-    let mut outcome = Outcome { is_abridged: text.starts_with("<tool_output_masked>"), ..Outcome::default() };
+pub(super) fn judge(tool: &str, state: &str, text: Json, out: &Emitter) -> Box<Outcome> {
+    let mut outcome = Outcome::new(Status::Success);
+    outcome.is_abridged = text.starts_with("<tool_output_masked>");
     if matches!(state, "error" | "cancelled") {
         let opening = text.opening(400);
         outcome.status = match opening.lines().next().unwrap_or_default() {
@@ -76,7 +77,7 @@ pub(super) fn judge(tool: &str, state: &str, text: Json, out: &Emitter) -> Outco
         "write_file" | "replace"
             if text.starts_with("Successfully created") || text.starts_with("Created new file") =>
         {
-            outcome.edits.push(Edit { operation: Operation::Create, ..Edit::default() });
+            outcome.edits.push(Edit::new(String::new(), Operation::Create));
         }
         _ => {}
     }
@@ -102,7 +103,7 @@ fn judge_command(text: Json, outcome: &mut Outcome) {
 
 fn recorded_edit(display: Json, is_new: bool) -> Edit {
     let [patch, original, content, is_new_file] =
-        display.pick(["fileDiff", "originalContent", "newContent", "isNewFile"]);
+        display.pick(&["fileDiff", "originalContent", "newContent", "isNewFile"]);
     let is_new = is_new || is_new_file.is_true() || original.raw() == "null";
     Edit {
         operation: if is_new { Operation::Create } else { Operation::Update },

@@ -25,7 +25,7 @@ pub(super) struct Stream {
 
 pub(super) fn recognise(kind: &str, event: Json) -> Evidence {
     let [session, tool_id, role, content, time, stats, severity] =
-        event.pick(["session_id", "tool_id", "role", "content", "timestamp", "stats", "severity"]);
+        event.pick(&["session_id", "tool_id", "role", "content", "timestamp", "stats", "severity"]);
     match kind {
         "init" if session.is_string() => Evidence::Certain,
         "tool_use" | "tool_result" if tool_id.is_string() => Evidence::Certain,
@@ -39,9 +39,9 @@ pub(super) fn recognise(kind: &str, event: Json) -> Evidence {
 impl Stream {
     pub fn read(&mut self, kind: &str, event: Json, out: &mut Emitter) {
         let [time, role, content, is_delta, id, error] =
-            event.pick(["timestamp", "role", "content", "delta", "tool_id", "error"]);
+            event.pick(&["timestamp", "role", "content", "delta", "tool_id", "error"]);
         out.set_time(time);
-        let is_reply = kind == "message" && role.text() == "assistant";
+        let is_reply = kind == "message" && role.is("assistant");
         if !(is_reply && is_delta.is_true())
             && matches!(kind, "init" | "message" | "tool_use" | "tool_result" | "result")
         {
@@ -49,7 +49,7 @@ impl Stream {
         }
         match kind {
             "init" => {
-                let [session, model] = event.pick(["session_id", "model"]).map(Json::text);
+                let [session, model] = event.pick(&["session_id", "model"]).map(Json::text);
                 (self.run, self.replies) = (is_global(&session).then(|| format!("{session}:{}", time.text())), 0);
                 out.set_session(&session);
                 out.set_model(&model);
@@ -66,11 +66,13 @@ impl Stream {
             }
             "message" => self.read_text(Role::User, content, out),
             "tool_use" => {
-                let [name, input] = event.pick(["tool_name", "parameters"]);
-                self.tools.extend(tools::call(&id.text(), name, input, out).map(|id| (id, name.text().into_owned())));
+                let [name, input] = event.pick(&["tool_name", "parameters"]);
+                if let Some(id) = tools::call(&id.text(), name, input, out) {
+                    self.tools.insert(id, name.owned_text());
+                }
             }
             "tool_result" => {
-                let [state, output] = event.pick(["status", "output"]);
+                let [state, output] = event.pick(&["status", "output"]);
                 let tool = self.tools.swap_remove(&*id.text()).unwrap_or_default();
                 let text = if output.has_text() { output } else { error.get("message") };
                 out.result(&id.text(), results::judge(&tool, &state.text(), text, out));
@@ -113,7 +115,7 @@ fn read_totals(stats: Json, out: &mut Emitter) {
     let overall = models.members().next().is_none().then_some(("".into(), stats));
     for (model, stats) in models.members().chain(overall) {
         let [total, input, output, cached] =
-            stats.pick(["total_tokens", "input_tokens", "output_tokens", "cached"]).map(Json::count);
+            stats.pick(&["total_tokens", "input_tokens", "output_tokens", "cached"]).map(Json::count);
         // Thoughts are in the total alone.
         let reasoning = (total - input - output).max(0);
         let input = (input - cached).max(0);

@@ -3,7 +3,7 @@
 use crate::{
     formats::common_tools::todo_status,
     json::Json,
-    model::{Action, Edit, Replacement, Todo},
+    model::{Action, Replacement, Todo},
     pipeline::Emitter,
 };
 
@@ -28,22 +28,22 @@ fn action(name: &str, input: Json) -> Action {
         "run_shell_command" => Action::Shell { command: text(&["command"]), description: first(&["description"]) },
         "read_file" => {
             let [offset, limit, start, end] =
-                input.pick(["offset", "limit", "start_line", "end_line"]).map(Json::integer);
+                input.pick(&["offset", "limit", "start_line", "end_line"]).map(Json::integer);
             // `offset` counts from 0 here, and from 1 in an action.
             let offset = start.or(offset.map(|offset| offset.saturating_add(1)));
             let limit = limit.or(end.map(|end| end.saturating_sub(start.unwrap_or(1)).saturating_add(1)));
             Action::Read { file_path: path(), offset, limit }
         }
         "read_many_files" => {
-            let file_path = input.pick(["paths", "include"]).into_iter().flat_map(Json::items).find_map(Json::string);
+            let file_path = input.pick(&["paths", "include"]).into_iter().flat_map(Json::items).find_map(Json::string);
             Action::Read { file_path: file_path.unwrap_or_default(), offset: None, limit: None }
         }
-        "write_file" => Action::Write(Box::new(Edit { path: path(), content: first(&["content"]), ..Edit::default() })),
+        "write_file" => Action::write(path(), first(&["content"])),
         "replace" => {
-            let [many, expected] = input.pick(["allow_multiple", "expected_replacements"]);
+            let [many, expected] = input.pick(&["allow_multiple", "expected_replacements"]);
             let all = many.is_true() || expected.count() > 1;
             let replacement = Replacement { old: text(&["old_string"]), new: text(&["new_string"]), all };
-            Action::Edit(vec![Edit { path: path(), replacements: vec![replacement], ..Edit::default() }])
+            Action::replace(path(), vec![replacement])
         }
         "glob" | "grep_search" | "search_file_content" | "list_directory" => Action::Search {
             pattern: text(&["pattern"]),
@@ -67,5 +67,5 @@ fn action(name: &str, input: Json) -> Action {
 }
 
 fn todo(item: Json) -> Todo {
-    Todo { content: item.get("description").text().into_owned(), status: todo_status(item), ..Todo::default() }
+    Todo { content: item.get("description").owned_text(), status: todo_status(item), ..Todo::default() }
 }

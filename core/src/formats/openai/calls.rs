@@ -26,7 +26,7 @@ impl Calls {
     }
 
     pub fn read_all(&mut self, message: Json, chat: &mut Chat, out: &mut Emitter) {
-        let [calls, legacy_call] = message.pick(["tool_calls", "function_call"]);
+        let [calls, legacy_call] = message.pick(&["tool_calls", "function_call"]);
         if calls.items().next().is_none() && !legacy_call.is_object() {
             return;
         }
@@ -35,10 +35,10 @@ impl Calls {
         }
         *self = Self::default();
         for (index, call) in calls.items().chain(legacy_call.is_object().then_some(legacy_call)).enumerate() {
-            let [id, function, custom] = call.pick(["id", "function", "custom"]);
+            let [id, function, custom] = call.pick(&["id", "function", "custom"]);
             let (id, function) = (id.text(), function.or(custom).or(call));
             let handle = if id.is_empty() { function.get("name").text() } else { id.clone() };
-            let awaited = self.awaited.entry(handle.into_owned()).or_default();
+            let awaited = self.awaited.get_or_default(handle.into_owned());
             chat.set_place(index, out);
             awaited.extend(read(if awaited.is_empty() { &id } else { "" }, function, chat, out));
         }
@@ -50,7 +50,7 @@ impl Calls {
             return self.awaited.get_mut(handle)?.pop_front();
         }
         loop {
-            if let Some(id) = self.awaited.get_index_mut(self.answered)?.1.pop_front() {
+            if let Some(id) = self.awaited.values_mut().get_mut(self.answered)?.pop_front() {
                 return Some(id);
             }
             self.answered += 1;
@@ -60,7 +60,7 @@ impl Calls {
 
 /// Reads one call, and returns the id that its result must name.
 pub(super) fn read(id: &str, function: Json, chat: &mut Chat, out: &mut Emitter) -> Option<String> {
-    let [name, arguments, free_text, args] = function.pick(["name", "arguments", "input", "args"]);
+    let [name, arguments, free_text, args] = function.pick(&["name", "arguments", "input", "args"]);
     let mut call = |input: Json| chat.conversation.call(id, &name.text(), input, out);
     match arguments.str() {
         Some(text) => with_parsed(&json::value_or_string(&text), call),

@@ -28,7 +28,7 @@ impl Dialect for OpenAi {
             return Evidence::Certain;
         }
         chat::evidence(record, |message| {
-            let [kind, role, calls, legacy_call, reasoning, injected, item_id] = message.pick([
+            let [kind, role, calls, legacy_call, reasoning, injected, item_id] = message.pick(&[
                 "type",
                 "role",
                 "tool_calls",
@@ -57,7 +57,7 @@ impl Dialect for OpenAi {
             if chat.is_at_start() {
                 self.calls.start_over(out);
             }
-            let [choices, id, created, usage] = message.pick(["choices", "id", "created", "usage"]);
+            let [choices, id, created, usage] = message.pick(&["choices", "id", "created", "usage"]);
             if choices.is_array() {
                 out.set_time(created);
                 choices.items().for_each(|choice| read_reply(chat, &mut self.calls, choice.get("message"), out));
@@ -79,7 +79,7 @@ impl Dialect for OpenAi {
 }
 
 fn read_message(chat: &mut Chat, calls: &mut Calls, message: Json, out: &mut Emitter) {
-    let [kind, role, content, injected] = message.pick(["type", "role", "content", "injected"]);
+    let [kind, role, content, injected] = message.pick(&["type", "role", "content", "injected"]);
     match &*role.or(kind).text() {
         "assistant" => read_reply(chat, calls, message, out),
         "user" if injected.is_true() => chat::say(Role::System, &chat.id(message), content, out),
@@ -92,7 +92,7 @@ fn read_message(chat: &mut Chat, calls: &mut Calls, message: Json, out: &mut Emi
 
 fn read_reply(chat: &mut Chat, calls: &mut Calls, message: Json, out: &mut Emitter) {
     let [content, refusal, reasoning_content, reasoning] =
-        message.pick(["content", "refusal", "reasoning_content", "reasoning"]);
+        message.pick(&["content", "refusal", "reasoning_content", "reasoning"]);
     let id = chat.id(message);
     chat::say(Role::Thinking, &id, reasoning_content.or(reasoning), out);
     chat::say(Role::Assistant, &id, content.or(refusal), out);
@@ -100,14 +100,14 @@ fn read_reply(chat: &mut Chat, calls: &mut Calls, message: Json, out: &mut Emitt
 }
 
 fn tokens(usage: Json) -> Tokens {
-    let [prompt, completion, prompt_details, completion_details, deepseek_cached] = usage.pick([
+    let [prompt, completion, prompt_details, completion_details, deepseek_cached] = usage.pick(&[
         "prompt_tokens",
         "completion_tokens",
         "prompt_tokens_details",
         "completion_tokens_details",
         "prompt_cache_hit_tokens",
     ]);
-    let [cached, cache_write] = prompt_details.pick(["cached_tokens", "cache_write_tokens"]);
+    let [cached, cache_write] = prompt_details.pick(&["cached_tokens", "cache_write_tokens"]);
     let (cache_read, cache_write) = (cached.or(deepseek_cached).count(), cache_write.count());
     Tokens {
         input: (prompt.count() - cache_read - cache_write).max(0),

@@ -9,18 +9,20 @@ use crate::{
 };
 
 pub(super) fn names_call(message: Json) -> bool {
-    message.pick(["tool_call_id", "name", "tool_name"]).into_iter().any(Json::is_string)
+    message.pick(&["tool_call_id", "name", "tool_name"]).into_iter().any(Json::is_string)
 }
 
 pub(super) fn read(message: Json, calls: &mut Calls, out: &mut Emitter) {
     let [id, item_id, name, tool_name, content, output] =
-        message.pick(["tool_call_id", "call_id", "name", "tool_name", "content", "output"]);
+        message.pick(&["tool_call_id", "call_id", "name", "tool_name", "content", "output"]);
     let (id, content) = (id.or(item_id).text(), content.or(output));
     let by_name = |calls: &mut Calls| calls.answer(&name.or(tool_name).text()).or_else(|| calls.answer(""));
     let id = if id.is_empty() { by_name(calls) } else { calls.answer(&id).or(Some(id.into_owned())) };
     let Some(id) = id else { return out.unexpected("a tool result that names no call") };
     let (status, exit_code) = verdict(message, content);
-    out.result(&id, Outcome { status, exit_code, content: blocks::result_content(content, out), ..Outcome::default() });
+    let mut outcome = Outcome::new(status).with_content(blocks::result_content(content, out));
+    outcome.exit_code = exit_code;
+    out.result(&id, outcome);
 }
 
 /// The tags and the last line are Mistral Vibe's.
@@ -29,14 +31,14 @@ fn verdict(message: Json, content: Json) -> (Status, Option<i64>) {
         let code = content.raw().rsplit_once(label)?.1;
         code[..code.find(|c: char| c != '-' && !c.is_ascii_digit())?].parse().ok()
     };
-    let [is_error, status] = message.pick(["is_error", "status"]);
+    let [is_error, status] = message.pick(&["is_error", "status"]);
     if content.starts_with("<user_cancellation>") {
         (if content.raw().contains("interrupted") { Status::Interrupted } else { Status::Denied }, None)
     } else if content.starts_with("<tool_error>") {
         (Status::Error, code_after("Return code: "))
     } else {
         let exit_code = content.starts_with("command: ").then(|| code_after("returncode: ")).flatten();
-        let has_failed = is_error.is_true() || status.text() == "error" || exit_code.is_some_and(|code| code != 0);
+        let has_failed = is_error.is_true() || status.is("error") || exit_code.is_some_and(|code| code != 0);
         (if has_failed { Status::Error } else { Status::Success }, exit_code)
     }
 }

@@ -37,7 +37,7 @@ impl Emitter {
     /// A message that is one JSON string, unless that is empty.
     pub fn text(&mut self, role: Role, identity: Identity, text: Json) {
         if text.has_text() {
-            self.message(role, identity, || text.text().into_owned().into());
+            self.message(role, identity, || text.owned_text().into());
         }
     }
 
@@ -55,14 +55,14 @@ impl Emitter {
     }
 
     /// The result of the latest unanswered call with this id, or of the next to come.
-    pub fn result(&mut self, call_id: &str, outcome: Outcome) {
+    pub fn result(&mut self, call_id: &str, outcome: Box<Outcome>) {
         let ordinal = self.count(Role::ToolResult as usize);
         let key = match (self.wants(Needs::EVENTS), self.is_global_call(call_id)) {
             (false, _) => String::new(),
             (true, true) => format!("{call_id}:result"),
             (true, false) => self.local_key(ordinal, &["result", call_id]),
         };
-        self.add(Finding::Result { key, call_id: call_id.to_owned(), outcome: Box::new(outcome) });
+        self.add(Finding::Result { key, call_id: call_id.to_owned(), outcome });
     }
 
     pub fn notice(&mut self, notice: Notice) {

@@ -6,7 +6,7 @@ import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
-const BUDGET = 400_000;
+const BUDGET = 300_000;
 const TARGET = "wasm32-unknown-unknown";
 const WASM_OPT = "node_modules/.bin/wasm-opt";
 
@@ -23,6 +23,8 @@ const RUSTFLAGS = [
   "-Zlocation-detail=none",
   "-Zfmt-debug=none",
   "-Zshare-generics=y",
+  "-Zinline-mir=no",
+  "-Cllvm-args=--disable-lsr",
 ];
 
 // Code that repeats itself compresses best: these leave out the passes that make it shorter but less regular, and put
@@ -30,7 +32,7 @@ const RUSTFLAGS = [
 const PASSES = [
   ...["merge-similar-functions", "memory-packing", "local-cse"].map((pass) => `--skip-pass=${pass}`),
   ...["--one-caller-inline-max-function-size=0", "--low-memory-unused", "--debuginfo"],
-  ...["-Oz", "--flatten", "--rereloop", "-Oz", "-Oz", "--reorder-functions-by-name"],
+  ...["-Oz", "--flatten", "--rereloop", "-Oz", "-Oz", "--dealign", "--reorder-functions-by-name"],
 ];
 
 /** @type {(program: string, ...args: string[]) => void} */
@@ -58,7 +60,7 @@ function buildModule(crate, name) {
   // The glue is written for one instance. Inside a function it serves any number, and never looks at the document.
   const glue = readFileSync(`${built}/${name}.js`, "utf8");
   const start = "return { api: wasm_bindgen, memory: wasm_bindgen.initSync({ module }).memory };";
-  writeFileSync(`js/generated/${name}.js`, `export function instantiate(module, document) {\n${glue}\n${start}\n}\n`);
+  writeFileSync(`js/generated/${name}.js`, `export function instantiate(module, host, document) {\n${glue}\n${start}\n}\n`);
   writeFileSync(
     `js/generated/${name}.d.ts`,
     `${readFileSync(`${built}/${name}.d.ts`, "utf8").match(/^declare namespace wasm_bindgen \{.*?^\}/ms)}
@@ -107,12 +109,14 @@ for (const folder of ["dist", "js/generated"]) {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
 }
-const [core, shell] = [buildModule("toolcalls-wasm", "core"), buildModule("toolcalls-wasm-shell", "shell")];
+const crates = { core: "toolcalls-wasm", syntax: "toolcalls-wasm-syntax", shell: "toolcalls-wasm-shell" };
+const [core, syntax, shell] = Object.entries(crates).map(([name, crate]) => buildModule(crate, name));
 buildWrapper();
 writeFileSync("dist/toolcalls.wasm", core);
 copyFileSync("../core/src/render/style.css", "dist/style.css");
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../${licence}`, `dist/${licence}`);
-const notices = ["dist/THIRD-PARTY-NOTICES", "toolcalls-wasm", "toolcalls-wasm-shell"];
+const notices = ["dist/THIRD-PARTY-NOTICES", ...Object.values(crates)];
 run("cargo", "run", "--locked", "--package", "toolcalls-notices", "--", ...notices);
 checkSize("toolcalls", core);
+checkSize("toolcalls/syntax", syntax);
 checkSize("toolcalls/shell", shell);

@@ -1,8 +1,8 @@
 # The npm package `toolcalls`. The Makefile at the root includes this file.
 
 TARBALL := dist/toolcalls-$(VERSION).tgz
-WASM_SOURCES := Cargo.toml Cargo.lock wasm/README.md $(wildcard wasm/*.json wasm/*.mjs wasm/*.toml wasm/shell/*.toml) \
-  $(shell find core/Cargo.toml core/src core/json wasm/src wasm/shell/src wasm/js -type f -not -path '*/generated/*')
+WASM_SOURCES := Cargo.toml Cargo.lock wasm/README.md $(wildcard wasm/*.json wasm/*.mjs wasm/*.toml wasm/*/Cargo.toml) \
+  $(shell find core/Cargo.toml core/src core/json wasm/src wasm/*/src wasm/js -type f -not -path '*/generated/*')
 BIOME := wasm/node_modules/.bin/biome
 PRINT_TYPES := cargo run --quiet --locked -p toolcalls-wasm --example types | $(BIOME) format --stdin-file-path=types.ts
 

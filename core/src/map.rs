@@ -3,14 +3,27 @@
 //! It is an `IndexSet` with a value beside each key. An `IndexMap` would put its hash table's code into the
 //! WebAssembly module again for each type of value.
 
-use std::{hash::Hash, iter::Zip, slice, vec};
+use std::{borrow::Borrow, hash::Hash, iter::Zip, slice, vec};
 
-use foldhash::fast::FixedState;
-use indexmap::{Equivalent, IndexMap, IndexSet, set};
+use indexmap::{IndexMap, IndexSet, set};
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Hashed with a fixed seed, since core has no source of randomness.
-pub(crate) type Set<K> = IndexSet<K, FixedState>;
+pub(crate) type Set<K> = IndexSet<K, FxBuildHasher>;
+
+/// Each kind of key is looked up by one type, and so by one copy of the code.
+pub(crate) trait Key: Hash + Eq + Borrow<Self::Borrowed> {
+    type Borrowed: Hash + Eq + ?Sized;
+}
+
+impl Key for String {
+    type Borrowed = str;
+}
+
+impl Key for u64 {
+    type Borrowed = u64;
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Map<K, V> {
@@ -18,7 +31,7 @@ pub(crate) struct Map<K, V> {
     values: Vec<V>,
 }
 
-impl<K: Hash + Eq, V> Map<K, V> {
+impl<K: Key, V> Map<K, V> {
     pub fn len(&self) -> usize {
         self.values.len()
     }
@@ -27,15 +40,15 @@ impl<K: Hash + Eq, V> Map<K, V> {
         self.values.is_empty()
     }
 
-    pub fn contains_key(&self, key: &(impl Hash + Equivalent<K> + ?Sized)) -> bool {
+    pub fn contains_key(&self, key: &K::Borrowed) -> bool {
         self.keys.get_index_of(key).is_some()
     }
 
-    pub fn get(&self, key: &(impl Hash + Equivalent<K> + ?Sized)) -> Option<&V> {
+    pub fn get(&self, key: &K::Borrowed) -> Option<&V> {
         self.values.get(self.keys.get_index_of(key)?)
     }
 
-    pub fn get_mut(&mut self, key: &(impl Hash + Equivalent<K> + ?Sized)) -> Option<&mut V> {
+    pub fn get_mut(&mut self, key: &K::Borrowed) -> Option<&mut V> {
         self.values.get_mut(self.keys.get_index_of(key)?)
     }
 
@@ -62,12 +75,12 @@ impl<K: Hash + Eq, V> Map<K, V> {
     }
 
     /// Puts the last entry in the place of this one.
-    pub fn swap_remove(&mut self, key: &(impl Hash + Equivalent<K> + ?Sized)) -> Option<V> {
+    pub fn swap_remove(&mut self, key: &K::Borrowed) -> Option<V> {
         Some(self.values.swap_remove(self.keys.swap_remove_full(key)?.0))
     }
 
     /// Keeps the order, at the cost of moving all later entries.
-    pub fn shift_remove(&mut self, key: &(impl Hash + Equivalent<K> + ?Sized)) -> Option<V> {
+    pub fn shift_remove(&mut self, key: &K::Borrowed) -> Option<V> {
         Some(self.values.remove(self.keys.shift_remove_full(key)?.0))
     }
 
@@ -94,7 +107,7 @@ impl<K: Hash + Eq, V> Map<K, V> {
     }
 }
 
-impl<K: Hash + Eq, V: PartialEq> PartialEq for Map<K, V> {
+impl<K: Key, V: PartialEq> PartialEq for Map<K, V> {
     fn eq(&self, other: &Self) -> bool {
         self.iter().eq(other.iter())
     }
@@ -115,7 +128,7 @@ impl<K, V> IntoIterator for Map<K, V> {
     }
 }
 
-impl<K: Hash + Eq, V> FromIterator<(K, V)> for Map<K, V> {
+impl<K: Key, V> FromIterator<(K, V)> for Map<K, V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
         let mut map = Self::default();
         entries.into_iter().for_each(|(key, value)| map.insert(key, value));
@@ -123,14 +136,14 @@ impl<K: Hash + Eq, V> FromIterator<(K, V)> for Map<K, V> {
     }
 }
 
-impl<K: Hash + Eq + Serialize, V: Serialize> Serialize for Map<K, V> {
+impl<K: Key + Serialize, V: Serialize> Serialize for Map<K, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
     }
 }
 
-impl<'de, K: Hash + Eq + Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for Map<K, V> {
+impl<'de, K: Key + Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for Map<K, V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(IndexMap::<K, V, FixedState>::deserialize(deserializer)?.into_iter().collect())
+        Ok(IndexMap::<K, V, FxBuildHasher>::deserialize(deserializer)?.into_iter().collect())
     }
 }

@@ -3,7 +3,10 @@
 pub(crate) fn first_chars(text: &str, count: usize) -> &str {
     // `count` bytes hold at most `count` characters, and counting is far quicker than stepping through them.
     let (mut end, mut missing) = (0, count);
-    while missing > 0 && end < text.len() {
+    while missing > 0 {
+        if missing >= text.len() - end {
+            return text;
+        }
         let next = text.ceil_char_boundary(end.saturating_add(missing));
         missing -= text[end..next].chars().count();
         end = next;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use toolcalls_core::json::{Document, Json, is_valid, with_parsed};
+use toolcalls_core::json::{AsciiJson, Document, Json, is_valid, quote, with_parsed};
 
 fn random_text(rng: &mut Rng) -> String {
     let pieces = ["\\", "\"", "\\\\\"", "{", "}", "[", "]", ":", ",", "\n", "\0", "é", "😀", "plain words ", " "];
@@ -39,6 +39,19 @@ fn agrees_with_serde_json() {
             assert_eq!(with_parsed(&text, to_value), value, "{text}");
             assert_eq!(with_parsed(&text, |json| json.to_json().into_owned()), value.to_string());
         }
+    }
+}
+
+#[test]
+fn quotes_as_serde_json_does() {
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..2000 {
+        let text = random_text(&mut rng) + &String::from(rng.char('\0'..='\u{80}')) + &random_text(&mut rng);
+        assert_eq!(quote(&text), json!(text).to_string());
+        let mut ascii = AsciiJson::default();
+        ascii.push_quoted(&text);
+        assert!(ascii.as_str().is_ascii());
+        assert_eq!(serde_json::from_str::<String>(ascii.as_str()).unwrap(), text);
     }
 }
 

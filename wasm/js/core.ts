@@ -21,9 +21,12 @@ function module(): WebAssembly.Module {
   return source();
 }
 
+/** What the module calls. `toolcalls/syntax` replaces the scanner. */
+export const host = { scanSyntax: (_text: Uint8Array, _language: Uint8Array): Uint32Array => new Uint32Array() };
+
 // Long-lived objects have an instance of their own, so that a call which runs out of memory costs them nothing.
-const calls = new Runtime(instantiate, module);
-const objects = new Runtime(instantiate, module);
+const calls = new Runtime(instantiate, module, host);
+const objects = new Runtime(instantiate, module, host);
 
 export function run<T>(name: string, work: (api: Api) => T): T {
   return calls.run(name, work);

@@ -1,5 +1,6 @@
 /** `toolcalls`: carries its WebAssembly, and starts it on the first call. */
 
+import "./syntax.js";
 import { supply } from "./core.js";
 import { embedded } from "./embedded.js";
 import { base64 } from "./generated/core-base64.js";

@@ -8,6 +8,7 @@ const WINDOW = 256 << 10;
 
 const encoder = new TextEncoder();
 let window: Uint8Array | undefined;
+let spare = new Uint8Array();
 
 /** Tells objects of another realm, such as a test runner's, as well as ours. */
 const typeOf = (value: unknown) => Object.prototype.toString.call(value).slice("[object ".length, -1);
@@ -16,9 +17,19 @@ export function refuse(name: string, expected: string, value: unknown): never {
   throw `${name} must be ${expected}, not ${typeof value === "number" || value == null ? value : `a ${typeOf(value)}`}`;
 }
 
+/** Encoding into room that is sure to be enough takes one pass over the text instead of two. */
+function encode(text: string): Uint8Array {
+  const most = text.length * 3;
+  if (most > WINDOW) return encoder.encode(text);
+  if (most > spare.length) spare = new Uint8Array(2 * WINDOW);
+  const encoded = spare.subarray(0, encoder.encodeInto(text, spare).written);
+  spare = spare.subarray(encoded.length);
+  return encoded;
+}
+
 /** `null` is empty, as in SQL. Half of a surrogate pair becomes U+FFFD. */
 export function bytes(name: string, input: Input | null): Uint8Array {
-  if (input === null || typeof input === "string") return encoder.encode(input ?? "");
+  if (input === null || typeof input === "string") return encode(input ?? "");
   if (typeOf(input) === "Uint8Array") return input as Uint8Array;
   if (typeOf(input) === "ArrayBuffer") return new Uint8Array(input);
   return refuse(name, "a string or a Uint8Array", input);

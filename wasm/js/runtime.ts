@@ -1,7 +1,7 @@
 /** Starts WebAssembly instances on first use, turns what they throw into errors, and replaces one that trapped. */
 
-/** A fresh instance of `module`, with the generated functions that call it. */
-export type Instantiate<Api> = (module: WebAssembly.Module) => { api: Api; memory: WebAssembly.Memory };
+/** A fresh instance of `module`, which may call `host`, with the generated functions that call it. */
+export type Instantiate<Api> = (module: WebAssembly.Module, host?: object) => { api: Api; memory: WebAssembly.Memory };
 
 /** An instance's memory never shrinks, so one that grew beyond this is left to the garbage collector. */
 const MAX_KEPT_BYTES = 128 << 20;
@@ -12,11 +12,12 @@ export class Runtime<Api> {
   constructor(
     private readonly instantiate: Instantiate<Api>,
     private readonly module: () => WebAssembly.Module,
+    private readonly host?: object,
   ) {}
 
   /** Does the work of the public function `name`. */
   run<T>(name: string, work: (api: Api) => T): T {
-    const instance = this.#instance ?? this.instantiate(this.module());
+    const instance = this.#instance ?? this.instantiate(this.module(), this.host);
     this.#instance = instance;
     try {
       return this.guard(name, () => work(instance.api));

@@ -3,7 +3,7 @@
 use js_sys::{Array, Function};
 use toolcalls_core::{
     Needs, Once, Options, Origin, Parser,
-    json::{Json, with_parsed},
+    json::Document,
     model::{Problem, Row},
 };
 use wasm_bindgen::prelude::*;
@@ -43,9 +43,10 @@ impl Reader {
     /// `tables` is a JSON object, of columns by table.
     #[wasm_bindgen(constructor)]
     pub fn new(tables: &str, options: &str) -> Result<Self, String> {
-        let select = |tables: Json| tables.members().map(|(table, names)| Selection::new(&table, names)).collect();
-        let selections: Result<Vec<_>, _> = with_parsed(tables, select);
-        let selections = selections?;
+        let mut selections = Vec::new();
+        for (table, names) in Document::parse(tables).as_ref().map(Document::root).unwrap_or_default().members() {
+            selections.push(Selection::new(&table, names)?);
+        }
         Ok(Self {
             needs: selections.iter().map(Selection::needs).collect(),
             selections,

@@ -3,6 +3,12 @@
 use toolcalls_core::render::{self, Options};
 use wasm_bindgen::prelude::*;
 
+#[wasm_bindgen(js_namespace = host)]
+extern "C" {
+    #[wasm_bindgen(js_name = scanSyntax)]
+    fn scan_syntax(text: &[u8], language: &[u8]) -> Vec<u32>;
+}
+
 #[wasm_bindgen]
 pub fn stylesheet() -> String {
     render::STYLESHEET.into()
@@ -30,10 +36,14 @@ pub fn render_transcript(rows: &[u8], options: &str) -> Result<String, String> {
 
 #[wasm_bindgen]
 pub fn transcript_html(transcript: &[u8], options: &str) -> Result<String, String> {
-    let options = Options::parse(options)?;
+    let options = parse(options)?;
     render::page(&render::rows(transcript, &options).map_err(|refusal| refusal.message)?, &options)
 }
 
 fn draw(render: fn(&str, &Options) -> Result<String, String>, input: &[u8], options: &str) -> Result<String, String> {
-    render(&String::from_utf8_lossy(input), &Options::parse(options)?)
+    render(&String::from_utf8_lossy(input), &parse(options)?)
+}
+
+fn parse(options: &str) -> Result<Options, String> {
+    Options::new(|text, language| scan_syntax(text.as_bytes(), language.as_bytes())).with(options)
 }

@@ -56,7 +56,6 @@ impl Default for Json<'_> {
 
 impl<'a> Json<'a> {
     /// The value as written; empty if absent.
-    #[inline]
     pub fn raw(self) -> &'a str {
         let Document { text, marks } = self.document;
         let Some(mark) = marks.get(self.mark) else { return text };

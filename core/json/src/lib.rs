@@ -16,6 +16,8 @@
 
 #![forbid(unsafe_code)]
 
+mod ascii;
+mod buffer;
 mod document;
 mod outline;
 mod strings;
@@ -23,9 +25,10 @@ mod write;
 
 use std::borrow::Cow;
 
+pub use ascii::AsciiJson;
 pub use document::{Document, Json, with_parsed};
 pub use outline::{Extent, MAX_DEPTH, Mark, Outline};
-pub use write::{is_valid, push_ascii, quote, serialize_long, value_or_string, write};
+pub use write::{is_valid, quote, serialize_long, value_or_string, write};
 
 impl<'a> Json<'a> {
     /// Present, even if only as `null`.
@@ -119,6 +122,7 @@ impl<'a> Json<'a> {
     /// What stands between a string's quotes.
     #[inline]
     fn literal(self) -> Option<&'a str> {
-        self.raw().strip_prefix('"')?.strip_suffix('"')
+        let raw = self.raw();
+        matches!(raw.as_bytes(), [b'"', .., b'"']).then(|| &raw[1..raw.len() - 1])
     }
 }

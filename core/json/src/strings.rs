@@ -1,9 +1,13 @@
-//! Decodes JSON strings, including those that JavaScript cut in the middle of an emoji.
+//! Encodes and decodes JSON strings, including those that JavaScript cut in the middle of an emoji.
 
 use std::{borrow::Cow, fmt};
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use serde::{Deserializer, de::Visitor};
+
+use super::buffer::{BLOCK, Buffer, window};
+
+pub(super) const LONGEST_ESCAPE: usize = r"\u0000".len();
 
 pub(super) struct Unescaped {
     pub text: String,
@@ -22,47 +26,78 @@ pub(super) fn unescape(quoted: &str) -> Unescaped {
 /// string with any other kind to serde_json.
 #[inline(always)]
 fn with_common_escapes<S: Simd>(simd: S, literal: &[u8]) -> Option<String> {
-    const BLOCK: usize = 64;
     const MEANINGS: [u8; 256] = {
         let mut meanings = [0; 256];
         (meanings[b'n' as usize], meanings[b'r' as usize], meanings[b't' as usize]) = (b'\n', b'\r', b'\t');
         (meanings[b'"' as usize], meanings[b'\\' as usize]) = (b'"', b'\\');
         meanings
     };
-    let (mut text, mut start) = (Vec::with_capacity(literal.len() + 2 * BLOCK), 0);
-    let mut padded = [0; 2 * BLOCK + 1];
+    let (mut text, mut start) = (Buffer::default(), 0);
+    text.reserve(literal.len());
+    let mut padded = [0; _];
     while let Some(rest @ [_, ..]) = literal.get(start..) {
-        let window: &[u8; 2 * BLOCK + 1] = rest.first_chunk().unwrap_or_else(|| {
-            padded = [0; _];
-            padded[..rest.len()].copy_from_slice(rest);
-            &padded
-        });
-        // Copying a fixed size takes a few instructions, even if only the start is kept.
-        let mut copy = |from: usize, to: usize, escaped: Option<u8>| {
-            let len = text.len() + to - from;
-            text.extend_from_slice(&window[from..][..BLOCK]);
-            text.truncate(len);
-            text.extend(escaped);
-        };
+        let window = window(rest, &mut padded);
         let mut backslashes = u8x64::from_slice(simd, &window[..BLOCK]).simd_eq(b'\\').to_bitmask();
         let mut from = 0;
         while backslashes != 0 {
             let at = backslashes.trailing_zeros() as usize;
             let meaning = Some(MEANINGS[usize::from(window[at + 1])]).filter(|&meaning| meaning != 0)?;
-            copy(from, at, Some(meaning));
+            text.put_range(window, from, at);
+            text.put(&[meaning], 1);
             from = at + 2;
             backslashes &= !(0b11 << at);
         }
         let end = rest.len().min(BLOCK).max(from);
-        copy(from, end, None);
+        text.put_range(window, from, end);
         start += end;
     }
-    simdutf8::basic::from_utf8(&text).ok().map(str::to_owned)
+    to_string(text.as_bytes())
+}
+
+/// Appends `text` as a JSON string, spelled as serde_json would.
+pub(super) fn push_quoted(out: &mut Buffer, text: &[u8]) {
+    out.reserve(text.len() + text.len() / 8 + LONGEST_ESCAPE * BLOCK);
+    out.put(b"\"", 1);
+    dispatch!(Level::new(), simd => push_escaped(simd, out, text));
+    out.put(b"\"", 1);
+}
+
+#[inline(always)]
+fn push_escaped<S: Simd>(simd: S, out: &mut Buffer, text: &[u8]) {
+    const CONTROLS: &[u8; 32] = b"uuuuuuuubtnufruuuuuuuuuuuuuuuuuu";
+    let mut padded = [0; _];
+    for rest in (0..text.len()).step_by(BLOCK).map(|start| &text[start..]) {
+        let (window, end) = (window(rest, &mut padded), rest.len().min(BLOCK));
+        out.reserve(LONGEST_ESCAPE * end);
+        let bytes = u8x64::from_slice(simd, &window[..BLOCK]);
+        let mut special = (bytes.simd_lt(b' ') | bytes.simd_eq(b'"') | bytes.simd_eq(b'\\')).to_bitmask();
+        let mut from = 0;
+        while special != 0 {
+            let at = special.trailing_zeros() as usize;
+            out.put_range(window, from, at);
+            match *CONTROLS.get(usize::from(window[at])).unwrap_or(&window[at]) {
+                b'u' => out.put(&unicode_escape(window[at].into()), LONGEST_ESCAPE),
+                letter => out.put(&[b'\\', letter], 2),
+            }
+            (from, special) = (at + 1, special & (special - 1));
+        }
+        out.put_range(window, from, end);
+    }
+}
+
+#[inline(always)]
+pub(super) fn unicode_escape(unit: u16) -> [u8; LONGEST_ESCAPE] {
+    let digit = |shift: u16| b"0123456789abcdef"[usize::from(unit >> shift & 15)];
+    [b'\\', b'u', digit(12), digit(8), digit(4), digit(0)]
+}
+
+/// Checking with vector instructions and copying is quicker than `String::from_utf8`.
+pub(super) fn to_string(bytes: &[u8]) -> Option<String> {
+    simdutf8::basic::from_utf8(bytes).ok().map(str::to_owned)
 }
 
 /// At least the first `len` bytes of what the unquoted `literal` says, if it is that long.
 pub(super) fn opening(literal: &str, len: usize) -> Cow<'_, str> {
-    const LONGEST_ESCAPE: usize = r"\u0000".len();
     let plain = &literal[..literal.ceil_char_boundary(len)];
     if !plain.contains('\\') {
         return plain.into();
@@ -88,8 +123,8 @@ impl Visitor<'_> for Wtf8 {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Unescaped, E> {
-        if let Ok(text) = simdutf8::basic::from_utf8(bytes) {
-            return Ok(Unescaped { text: text.to_owned(), repaired: false });
+        if let Some(text) = to_string(bytes) {
+            return Ok(Unescaped { text, repaired: false });
         }
         let surrogate = |invalid: &[u8]| if invalid.first() == Some(&0xED) { "\u{FFFD}" } else { "" };
         let text = bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), surrogate(chunk.invalid())]).collect();

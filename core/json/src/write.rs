@@ -1,46 +1,43 @@
 //! Turns a view back into JSON text that is always valid.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::{borrow::Cow, io, sync::LazyLock};
 
 use memchr::memmem::Finder;
 use serde::{Serialize, Serializer, de::IgnoredAny};
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::ser::Formatter;
 
-use super::{Document, Json, strings::unescape};
+use super::{
+    Document, Json,
+    buffer::Buffer,
+    strings::{self, unescape},
+};
 
 /// `text` as a JSON string.
 pub fn quote(text: &str) -> String {
-    write(text)
+    let mut quoted = Buffer::default();
+    strings::push_quoted(&mut quoted, text.as_bytes());
+    strings::to_string(quoted.as_bytes()).unwrap_or_default()
 }
 
 /// `value` as JSON. Its maps must have strings as keys.
 pub fn write<T: Serialize + ?Sized>(value: &T) -> String {
-    serde_json::to_string(value).unwrap_or_default()
+    let mut json = Vec::with_capacity(512);
+    let written = value.serialize(&mut serde_json::Serializer::with_formatter(&mut json, BytesAsText));
+    written.ok().and_then(|()| strings::to_string(&json)).unwrap_or_default()
 }
 
-/// For `serialize_with` on a field that may be long, so that it is escaped by this crate's code.
+/// For `serialize_with` on a field that may be long, so that [`write`] escapes it with vector instructions.
 pub fn serialize_long<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    quote_raw(text).serialize(serializer)
+    serializer.serialize_bytes(text.as_bytes())
 }
 
-#[inline(never)]
-fn quote_raw(text: &str) -> Box<RawValue> {
-    to_raw_value(text).unwrap_or_default()
-}
+struct BytesAsText;
 
-/// Appends `json` with an escape for each character beyond ASCII. JavaScript engines decode that several times faster.
-pub fn push_ascii(out: &mut String, mut json: &str) {
-    loop {
-        let plain = json.as_bytes().chunks_exact(16).take_while(|chunk| chunk.is_ascii()).count() * 16;
-        let plain = plain + json.as_bytes()[plain..].iter().take_while(|byte| byte.is_ascii()).count();
-        out.push_str(&json[..plain]);
-        let mut rest = json[plain..].chars();
-        let Some(character) = rest.next() else { return };
-        for &mut unit in character.encode_utf16(&mut [0; 2]) {
-            let digit = |shift: u16| char::from(b"0123456789abcdef"[usize::from(unit >> shift & 15)]);
-            out.extend(['\\', 'u', digit(12), digit(8), digit(4), digit(0)]);
-        }
-        json = rest.as_str();
+impl Formatter for BytesAsText {
+    fn write_byte_array<W: io::Write + ?Sized>(&mut self, writer: &mut W, text: &[u8]) -> io::Result<()> {
+        let mut quoted = Buffer::default();
+        strings::push_quoted(&mut quoted, text);
+        writer.write_all(quoted.as_bytes())
     }
 }
 

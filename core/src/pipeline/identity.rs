@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use foldhash::fast::FixedState;
+use rustc_hash::FxBuildHasher;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 /// What a transcript offers to identify a message by.
@@ -34,7 +34,7 @@ pub(super) fn part_key(id: &str, role: &str, text: &str) -> String {
 
 /// The keys met so far, at 8 bytes each. Among a million, the chance that any two are confused is 3 in 100 million.
 #[derive(Default)]
-pub(super) struct Seen(HashSet<u64, FixedState>);
+pub(super) struct Seen(HashSet<u64, FxBuildHasher>);
 
 impl Seen {
     /// Returns whether the key is new.

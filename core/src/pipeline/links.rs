@@ -66,7 +66,7 @@ impl Links {
         let (Data::Call(_) | Data::Message(_), Some(agent_id)) = (&row.data, &row.place.context.agent_id) else {
             return true;
         };
-        if let Some((call_id, prompt_uuid)) = self.launches.get(&**agent_id) {
+        if let Some((call_id, prompt_uuid)) = self.launches.get(agent_id) {
             row.place.prompt_uuid = row.place.prompt_uuid.take().or_else(|| prompt_uuid.clone());
             if row.place.context.parent_tool_use_id.is_none() {
                 Arc::make_mut(&mut row.place.context).parent_tool_use_id = Some(Arc::clone(call_id));

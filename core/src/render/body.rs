@@ -96,7 +96,7 @@ fn write_command(out: &mut Html, call: &Call, limit: usize) {
             out.markup("<pre class=\"tc-command\">");
             out.wrap("<span class=\"tc-caption\"># ", &call.input.get("description").text(), "\n</span>");
             out.markup("<code>");
-            syntax::colour(command.to_owned(), "sh").write_all(out);
+            syntax::colour(out.scanner, command.to_owned(), "sh").write_all(out);
             out.markup("</code></pre>");
         });
     });

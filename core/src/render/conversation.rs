@@ -45,10 +45,10 @@ impl<'a> Conversation<'a> {
         let rows = in_order(rows.filter(|&row| is_call(row) || has_prose(row)).collect());
         let mut entries: Vec<Entry> = rows.into_iter().map(|row| Entry { row, ..Entry::default() }).collect();
         // A local id may be used again, so a parent is the latest call with the id, or failing that a later one.
-        let mut calls = Map::default();
+        let mut calls = Map::<String, usize>::default();
         let parent_id = |entry: &Entry| entry.row.get("parent_tool_use_id").string();
         for (index, entry) in entries.iter_mut().enumerate() {
-            entry.parent = parent_id(entry).and_then(|id| calls.get(id.as_str()).copied());
+            entry.parent = parent_id(entry).and_then(|id| calls.get(&id).copied());
             if is_call(entry.row) {
                 with_call(entry.row, &mut |call| {
                     calls.insert(call.id.to_string(), index);
@@ -60,7 +60,7 @@ impl<'a> Conversation<'a> {
             }
         }
         for entry in &mut entries {
-            entry.parent = entry.parent.or_else(|| calls.get(parent_id(entry)?.as_str()).copied());
+            entry.parent = entry.parent.or_else(|| calls.get(&parent_id(entry)?).copied());
         }
         let mut roots = Vec::new();
         for index in 0..entries.len() {

@@ -56,7 +56,7 @@ fn write_value(out: &mut Html, value: Json, limit: usize) {
     let text = text.as_deref().unwrap_or(value.raw());
     let head = first_chars(text, limit);
     if !value.is_string() {
-        syntax::colour(head.to_owned(), "json").write_all(out);
+        syntax::colour(out.scanner, head.to_owned(), "json").write_all(out);
     } else if head.contains(char::is_whitespace) {
         out.text(head);
     } else {

@@ -3,9 +3,14 @@
 //! Markup is `&'static str`, so nothing read from a transcript can be written as markup by mistake. A diff's own
 //! symbols are entities, because JavaScript decodes plain ASCII much faster.
 
+use super::Scanner;
+
 /// An HTML document or fragment being written.
-#[derive(Default)]
-pub struct Html(String);
+pub struct Html {
+    written: String,
+    /// For the code in it.
+    pub scanner: Scanner,
+}
 
 /// Bytes that cannot stand for themselves: markup characters, and control characters other than tab and newline.
 const SPECIAL: [bool; 256] = {
@@ -19,13 +24,13 @@ const SPECIAL: [bool; 256] = {
 };
 
 impl Html {
-    pub fn with_capacity(bytes: usize) -> Self {
-        Html(String::with_capacity(bytes))
+    pub fn new(capacity: usize, scanner: Scanner) -> Self {
+        Self { written: String::with_capacity(capacity), scanner }
     }
 
     #[inline(never)] // Hundreds of copies would weigh on the WASM module.
     pub fn markup(&mut self, markup: &'static str) -> &mut Self {
-        self.0.push_str(markup);
+        self.written.push_str(markup);
         self
     }
 
@@ -38,19 +43,19 @@ impl Html {
     pub fn text(&mut self, text: &str) -> &mut Self {
         let mut rest = text;
         while let Some(at) = rest.bytes().position(|byte| SPECIAL[usize::from(byte)]) {
-            self.0.push_str(&rest[..at]);
+            self.written.push_str(&rest[..at]);
             match rest.as_bytes()[at] {
-                b'&' => self.0.push_str("&amp;"),
-                b'<' => self.0.push_str("&lt;"),
-                b'>' => self.0.push_str("&gt;"),
-                b'"' => self.0.push_str("&quot;"),
-                b'\'' => self.0.push_str("&#39;"),
+                b'&' => self.written.push_str("&amp;"),
+                b'<' => self.written.push_str("&lt;"),
+                b'>' => self.written.push_str("&gt;"),
+                b'"' => self.written.push_str("&quot;"),
+                b'\'' => self.written.push_str("&#39;"),
                 b'\r' if rest[at + 1..].starts_with('\n') => {}
-                control => self.0.extend(char::from_u32(0x2400 + u32::from(control))),
+                control => self.written.extend(char::from_u32(0x2400 + u32::from(control))),
             }
             rest = &rest[at + 1..];
         }
-        self.0.push_str(rest);
+        self.written.push_str(rest);
         self
     }
 
@@ -61,7 +66,7 @@ impl Html {
     }
 
     pub fn number(&mut self, number: u64) -> &mut Self {
-        self.0.push_str(itoa::Buffer::new().format(number));
+        self.written.push_str(itoa::Buffer::new().format(number));
         self
     }
 
@@ -69,7 +74,7 @@ impl Html {
     pub fn count(&mut self, number: usize, noun: &'static str) -> &mut Self {
         let digits = number.to_string();
         for (place, digit) in digits.char_indices() {
-            self.markup_if(place > 0 && (digits.len() - place).is_multiple_of(3), ",").0.push(digit);
+            self.markup_if(place > 0 && (digits.len() - place).is_multiple_of(3), ",").written.push(digit);
         }
         self.markup(" ").markup(noun).markup_if(number != 1, "s")
     }
@@ -91,10 +96,10 @@ impl Html {
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.written.len()
     }
 
     pub fn finish(self) -> String {
-        self.0
+        self.written
     }
 }

@@ -50,14 +50,14 @@ struct Row<'a> {
 }
 
 fn write_hunk(out: &mut Html, hunk: &Hunk, style: Style) {
-    let new = coloured(&hunk.lines, Op::Remove, style.path);
+    let new = coloured(out, &hunk.lines, Op::Remove, style.path);
     // Unchanged lines are drawn from the new side, so the old one is needed only around what was removed.
     let is_removed = |line: &Line| line.op == Op::Remove;
     let end = hunk.lines.iter().rposition(is_removed).map_or(0, |last| last + 1);
     let kept = hunk.lines.iter().take_while(|line| line.op == Op::Keep);
     let starts_inside_token = new.continues_at(kept.clone().map(|line| line.text.len()).sum());
     let start = if starts_inside_token { 0 } else { kept.count().min(end) };
-    let old = coloured(&hunk.lines[start..end], Op::Add, style.path);
+    let old = coloured(out, &hunk.lines[start..end], Op::Add, style.path);
 
     let (mut old_lines, mut new_lines) = (old.lines(), new.lines());
     let (mut removed, mut added) = (Vec::new(), Vec::new());
@@ -89,7 +89,7 @@ fn write_hunk(out: &mut Html, hunk: &Hunk, style: Style) {
 }
 
 /// One side of `lines`, coloured as one text so that a comment or a string may span lines.
-fn coloured(lines: &[Line], absent: Op, path: &str) -> Painted {
+fn coloured(out: &Html, lines: &[Line], absent: Op, path: &str) -> Painted {
     let mut text = String::with_capacity(lines.iter().map(|line| line.text.len() + 1).sum());
     for line in lines.iter().filter(|line| line.op != absent) {
         text.push_str(line.text);
@@ -97,17 +97,19 @@ fn coloured(lines: &[Line], absent: Op, path: &str) -> Painted {
             text.push('\n');
         }
     }
-    syntax::colour(text, path)
+    syntax::colour(out.scanner, text, path)
 }
 
 /// Draws, and then forgets, a run of removed lines and the added lines that follow it.
 fn write_change<'a>(out: &mut Html, removed: &mut Vec<Row<'a>>, added: &mut Vec<Row<'a>>, style: Style) {
     let mut pairs = Vec::new();
     if !removed.is_empty() && !added.is_empty() {
-        let [before, after] = [&*removed, &*added].map(|rows| rows.iter().map(Row::text).collect::<Vec<_>>());
+        let [before, after] =
+            [&*removed, &*added].map(|rows| rows.iter().map(|row| words::split(row.text())).collect::<Vec<_>>());
         pairs = words::pair(&before, &after);
         for &(old, new) in &pairs {
-            [removed[old].marks, added[new].marks] = words::changed(before[old], after[new]);
+            let lines = [removed[old].text(), added[new].text()];
+            [removed[old].marks, added[new].marks] = words::changed(lines, [&before[old], &after[new]]);
         }
     }
     if style.layout == Layout::Unified {

@@ -30,7 +30,7 @@ pub fn scrolling(out: &mut Html, text: &str, from_end: bool, content: &mut dyn F
 
 /// Draws `code`, giving its lines `numbers` for as long as there are any.
 pub fn write(out: &mut Html, code: &str, path: &str, numbers: &[usize]) {
-    let painted = syntax::colour(code.replace("\r\n", "\n"), path);
+    let painted = syntax::colour(out.scanner, code.replace("\r\n", "\n"), path);
     scrolling(out, code, false, &mut |out| {
         open(out, "tc-listing", numbers.last().copied().unwrap_or(0));
         for (index, line) in painted.lines().enumerate() {

@@ -41,11 +41,14 @@ mod patch;
 mod scrub;
 mod source;
 mod syntax;
+mod tokens;
 mod verdict;
 mod words;
 
 pub use options::{Layout, Options, Theme};
 pub use source::rows;
+pub use syntax::Scanner;
+pub use tokens::scan;
 
 use crate::json::{Document, Json};
 use conversation::Conversation;
@@ -100,7 +103,7 @@ pub fn transcript(rows: &str, options: &Options) -> Result<String, String> {
 pub fn page(rows: &str, options: &Options) -> Result<String, String> {
     let redact = options.redact != Some(false);
     let draw = |rows: Json| {
-        let mut out = Html::with_capacity(rows.raw().len() * 2);
+        let mut out = Html::new(rows.raw().len() * 2, options.scanner);
         page::write(&mut out, rows, redact, options);
         out.finish()
     };
@@ -119,7 +122,7 @@ fn with_rows(json: &str, bracket: char, redact: bool, draw: &dyn Fn(Json) -> Str
 
 /// Wraps what `write` draws of `source` in the element that carries the theme.
 fn fragment(source: &str, options: &Options, write: &dyn Fn(&mut Html)) -> String {
-    let mut out = Html::with_capacity(source.len() * 3 + 512);
+    let mut out = Html::new(source.len() * 3 + 512, options.scanner);
     write(out.markup("<div class=\"tc\"").markup(options.theme.attribute()).markup(">"));
     out.markup("</div>");
     out.finish()

@@ -1,5 +1,6 @@
 //! How to draw, as hosts pass it: a JSON object.
 
+use super::Scanner;
 use crate::{
     Format,
     json::{Json, with_parsed},
@@ -38,10 +39,18 @@ pub struct Options {
     pub title: Option<String>,
     /// The format of transcript content, when it is not to be recognised.
     pub format: Option<Format>,
+    /// Finds the tokens to colour. It is the host's choice, and no key of the object.
+    pub scanner: Scanner,
 }
 
 impl Default for Options {
     fn default() -> Self {
+        Self::new(super::scan)
+    }
+}
+
+impl Options {
+    pub fn new(scanner: Scanner) -> Self {
         Options {
             layout: Layout::Unified,
             open: None,
@@ -51,22 +60,20 @@ impl Default for Options {
             redact: None,
             title: None,
             format: None,
+            scanner,
         }
     }
-}
 
-impl Options {
     /// Reads a JSON object with the fields' names as keys. Empty text, `null` and a `null` value mean the default.
-    pub fn parse(json: &str) -> Result<Self, String> {
+    pub fn with(mut self, json: &str) -> Result<Self, String> {
         with_parsed(json, |object| {
             if !object.is_object() && !matches!(json.trim(), "" | "null") {
                 return Err(r#"options must be a JSON object, such as {"layout": "split"}"#.to_owned());
             }
-            let mut options = Options::default();
             for (key, value) in object.members().filter(|(_, value)| !value.is_null()) {
-                options.set(&key, value)?;
+                self.set(&key, value)?;
             }
-            Ok(options)
+            Ok(self)
         })
     }
 

@@ -25,7 +25,7 @@ pub fn write(out: &mut Html, call: &Call, limit: usize) {
         return;
     }
     let painted = match fields::indented(text, call.output.shortened) {
-        Some(json) => syntax::colour(json, "json"),
+        Some(json) => syntax::colour(out.scanner, json, "json"),
         None => paint(text, call.kind),
     };
     let text = painted.text.trim_end();

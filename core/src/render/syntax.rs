@@ -1,76 +1,46 @@
 //! Syntax colour, chosen by a file's extension or a code fence's label.
 
-use oxidoc_highlight::token::{Token, TokenKind};
-
 use super::paint::{Ink, Painted, Span};
 
 /// Longer lines are minified or generated. Colour does not help there, and the scanner's time grows with their square.
 const LONGEST_LINE: usize = 2000;
 
-/// Colours `text` as `language`: a label such as `rust`, or a path. An unknown language leaves it plain.
-pub fn colour(text: String, language: &str) -> Painted {
+/// Takes a text and its language, a label such as `rust` or a path. Gives the start, end and class of each token.
+pub type Scanner = fn(&str, &str) -> Vec<u32>;
+
+/// In the order of [`TAGS`].
+pub enum Class {
+    Keyword,
+    String,
+    Comment,
+    Literal,
+    Function,
+    Type,
+}
+
+const TAGS: [&str; 6] = [
+    r#"<span class="tc-kw">"#,
+    r#"<span class="tc-str">"#,
+    r#"<span class="tc-com">"#,
+    r#"<span class="tc-lit">"#,
+    r#"<span class="tc-fn">"#,
+    r#"<span class="tc-type">"#,
+];
+
+pub fn colour(scan: Scanner, text: String, language: &str) -> Painted {
     let is_generated = text.len() > LONGEST_LINE && text.split('\n').any(|line| line.len() > LONGEST_LINE);
     if text.is_empty() || is_generated {
         return Painted::plain(text);
     }
-    let label = language.rsplit(['/', '\\', '.']).next().unwrap_or_default().to_ascii_lowercase();
-    let mut spans = Vec::with_capacity(text.len() / 16);
-    let mut end = 0;
-    let scanner = scanner(&label);
-    for token in oxidoc_highlight::scan(&text, scanner) {
-        // The scanners work on bytes, and on odd input give tokens that overlap or split a character.
-        let is_sound = || end <= token.start && token.start < token.end && text.get(token.start..token.end).is_some();
-        if tag(token.kind).is_some()
-            && is_sound()
-            && let Some(tag) = tag(refined(&token, &text, scanner))
-        {
-            end = token.end;
-            spans.push(Span { range: token.start..end, ink: Ink::Token(tag) });
+    let tokens = scan(&text, language);
+    let mut spans = Vec::with_capacity(tokens.len() / 3);
+    let mut coloured_to = 0;
+    for &[start, end, class] in tokens.as_chunks().0 {
+        // On odd input, tokens overlap.
+        if coloured_to <= start && start < end {
+            coloured_to = end;
+            spans.push(Span { range: start as usize..end as usize, ink: Ink::Token(TAGS[class as usize]) });
         }
     }
     Painted { text, spans }
-}
-
-/// Languages without a scanner of their own borrow one with the same comments and strings.
-fn scanner(label: &str) -> &str {
-    match label {
-        "mjs" | "cjs" => "js",
-        "mts" | "cts" => "ts",
-        "pyi" | "python3" | "rb" | "ruby" => "py",
-        "cs" | "csharp" | "scala" | "dart" | "swift" | "kts" | "groovy" | "gradle" => "java",
-        "bash" | "shell" | "zsh" | "console" | "bashrc" | "zshrc" | "env" | "dockerfile" | "makefile" | "gitignore" => {
-            "sh"
-        }
-        "jsonl" | "ipynb" => "json",
-        "htm" => "html",
-        "mdx" => "md",
-        _ => label,
-    }
-}
-
-/// Corrects what the scanners take from a word's spelling alone.
-fn refined(token: &Token, text: &str, scanner: &str) -> TokenKind {
-    let opens_command = || {
-        let before = text[..token.start].trim_end_matches([' ', '\t']);
-        before.is_empty() || before.ends_with(['\n', ';', '&', '|', '('])
-    };
-    match token.kind {
-        TokenKind::String | TokenKind::Comment | TokenKind::Variable => token.kind,
-        // In `go test -run done/2`, no word is a builtin, a keyword or a number.
-        _ if scanner == "sh" && (token.kind != TokenKind::Keyword || !opens_command()) => TokenKind::Plain,
-        TokenKind::Type if text[token.end..].starts_with('(') => TokenKind::Function,
-        kind => kind,
-    }
-}
-
-fn tag(kind: TokenKind) -> Option<&'static str> {
-    Some(match kind {
-        TokenKind::Keyword => r#"<span class="tc-kw">"#,
-        TokenKind::String => r#"<span class="tc-str">"#,
-        TokenKind::Comment => r#"<span class="tc-com">"#,
-        TokenKind::Number | TokenKind::Property | TokenKind::Attr => r#"<span class="tc-lit">"#,
-        TokenKind::Function | TokenKind::Builtin => r#"<span class="tc-fn">"#,
-        TokenKind::Type | TokenKind::Variable => r#"<span class="tc-type">"#,
-        TokenKind::Operator | TokenKind::Punctuation | TokenKind::Plain => return None,
-    })
 }

@@ -128,5 +128,5 @@ fn time(time: Option<Time>) -> Option<Cell<'static>> {
 
 fn media(media: &[Media]) -> Option<Cell<'static>> {
     media.first()?;
-    json(serde_json::to_string(media).ok()?)
+    json(crate::json::write(media))
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::{
-    json::serialize_long,
+    json::{self, serialize_long},
     model::{Action, Basis, Call, Context, Kind, Status, Todo},
     text::{first_chars, last_chars},
 };
@@ -187,7 +187,7 @@ pub(crate) fn of(call: &Call, context: &Context) -> String {
         exit_code: call.exit_code(),
         duration_ms: call.duration_ms,
     };
-    serde_json::to_string(&data).unwrap_or_default()
+    json::write(&data)
 }
 
 fn shape<'a>(call: &'a Call, context: &Context) -> Shape<'a> {

@@ -1,5 +1,6 @@
 /** `toolcalls/slim/element`: defines the elements, which draw once there is a WebAssembly module. */
 
+import "../syntax.js";
 import { AgentTranscriptElement } from "./agent-transcript.js";
 import { DiffViewElement } from "./diff-view.js";
 import { ToolCallElement } from "./tool-call.js";

@@ -130,7 +130,7 @@ impl ClaudeStream {
             }
             "task_notification" | "task_updated" => {
                 let Some(status) = notices::ending(&state.or(patch.get("status")).text()) else { return };
-                self.tasks.swap_remove(&*call.text());
+                self.tasks.swap_remove(&call.text());
                 let (task, exit_code) = (task.owned_text(), notices::exit_code(&summary.text()));
                 out.notice(Notice { task, call_id: call.string(), status, exit_code, ..Notice::default() });
             }

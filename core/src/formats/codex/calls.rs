@@ -99,7 +99,7 @@ impl Calls {
             return out.unexpected("a tool result that names no call");
         }
         let mut outcome = output::read(output.or(tools), out);
-        match self.open.get_mut(&*id).map(|open| &mut open.purpose) {
+        match self.open.get_mut(&id).map(|open| &mut open.purpose) {
             Some(Purpose::Script(script, time)) => {
                 let (script, time) = (std::mem::take(script), *time);
                 let running = self.start_steps(&id, script, time, out);
@@ -132,7 +132,7 @@ impl Calls {
         let Some(work) = Work::of(kind) else { return };
         let [call_id, event_id, id, source, cwd] = report.pick(&["call_id", "event_id", "id", "source", "cwd"]);
         let id = call_id.or(event_id).or(id).text();
-        if let Some(open) = self.open.get_mut(&*id) {
+        if let Some(open) = self.open.get_mut(&id) {
             return open.reported = Some(work.ending(report, out));
         }
         let is_inner = id.starts_with(INNER_ID) || self.open.contains_key(&self.script);

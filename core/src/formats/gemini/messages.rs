@@ -104,7 +104,7 @@ impl Messages {
         let [id, name, input] = call.or(response).pick(&["id", "name", "args"]);
         if call.is_object() && !has_calls && id.has_text() && self.is_new(&id.text()) {
             self.start(&id.text(), name, input, true, out);
-        } else if response.is_object() && self.unanswered.swap_remove(&*id.text()).is_some() {
+        } else if response.is_object() && self.unanswered.swap_remove(&id.text()).is_some() {
             out.result(&id.text(), results::of_response(response, out));
         }
     }

@@ -73,7 +73,7 @@ impl Stream {
             }
             "tool_result" => {
                 let [state, output] = event.pick(&["status", "output"]);
-                let tool = self.tools.swap_remove(&*id.text()).unwrap_or_default();
+                let tool = self.tools.swap_remove(&id.text()).unwrap_or_default();
                 let text = if output.has_text() { output } else { error.get("message") };
                 out.result(&id.text(), results::judge(&tool, &state.text(), text, out));
             }

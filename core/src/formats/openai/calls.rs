@@ -30,7 +30,7 @@ impl Calls {
         if calls.items().next().is_none() && !legacy_call.is_object() {
             return;
         }
-        if calls.items().any(|call| self.awaited.contains_key(&*call.get("id").text())) {
+        if calls.items().any(|call| self.awaited.contains_key(&call.get("id").text())) {
             out.set_ids_reused(true);
         }
         *self = Self::default();

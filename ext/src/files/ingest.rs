@@ -5,7 +5,7 @@ use std::vec;
 use toolcalls_core::{
     Links, Options, Parser,
     archive::NEEDS,
-    model::{ProblemKind, Row},
+    model::{Data, ProblemKind, Row},
 };
 
 use super::{
@@ -17,6 +17,9 @@ use super::{
     source,
 };
 use crate::adapter::Interrupt;
+
+/// Sessions and responses are given in runs, so that reading them back does not take every page of the staged rows.
+const SMALL_ROWS_TOGETHER: usize = 4096;
 
 pub enum Ingested {
     Row(Row),
@@ -46,7 +49,7 @@ pub fn read_changed(
         let checkpoint = known.get(&*entry.source()).and_then(|mark| mark.checkpoint.as_deref());
         let _ = outbox.send(read_file(entry, checkpoint, threads, scratch, outbox));
     })?;
-    Ok(Changed { batches: Some(batches), links: Links::default(), ready: vec::IntoIter::default() })
+    Ok(Changed { batches: Some(batches), links: Links::default(), small: Vec::new(), ready: vec::IntoIter::default() })
 }
 
 /// Sends the file's rows, and returns what is to be said of the file itself.
@@ -88,6 +91,7 @@ fn read_file(
 struct Changed<'a> {
     batches: Option<Ordered<'a, Batch>>,
     links: Links,
+    small: Vec<Row>,
     ready: vec::IntoIter<Ingested>,
 }
 
@@ -110,6 +114,10 @@ impl Iterator for Changed<'_> {
                     }
                     file => files.push(file),
                 }),
+            }
+            self.small.extend(rows.extract_if(.., |row| matches!(row.data, Data::Usage(_) | Data::Session(_))));
+            if self.small.len() >= SMALL_ROWS_TOGETHER || self.batches.is_none() {
+                rows.append(&mut self.small);
             }
             self.ready = rows.into_iter().map(Ingested::Row).chain(files).collect::<Vec<_>>().into_iter();
         }

@@ -29,7 +29,7 @@ pub use cell::Cell;
 pub use formats::{Format, is_side_file};
 pub use needs::Needs;
 pub use options::{Limits, Options};
-pub use pipeline::{Links, Neighbours, Once, Origin, Parser, parse, recognise};
+pub use pipeline::{Links, Neighbours, Once, Origin, Parser, Parsing, parse, recognise};
 pub use records::{MAX_RECORD_BYTES, Presplit};
 pub use toolcalls_json as json;
 

@@ -11,10 +11,12 @@ mod origin;
 mod pairing;
 mod parser;
 mod recogniser;
+mod whole;
 
 pub(crate) use emitter::Emitter;
 pub(crate) use identity::{Identity, digest, is_global};
 pub use links::Links;
 pub use once::Once;
 pub use origin::{Neighbours, Origin};
-pub use parser::{Parser, parse, recognise};
+pub use parser::Parser;
+pub use whole::{Parsing, parse, recognise};

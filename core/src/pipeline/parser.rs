@@ -2,60 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Once, Origin, interpreter::Interpreter};
+use super::{Origin, interpreter::Interpreter};
 use crate::{
     Format, Needs, Options,
     model::{Problem, Row, Time},
     records::{Presplit, Records},
 };
 
-/// Whole content is pushed in parts that stay in the processor's cache.
-const WINDOW: usize = 256 << 10;
-
 /// A checkpoint holds the unfinished record at the end; a larger one is not worth storing.
 const MAX_UNFINISHED_IN_CHECKPOINT: usize = 256 << 10;
 
-/// Takes one transcript's bytes in any chunking and gives its rows, which a [`Once`] then makes unique.
+/// Takes one transcript's bytes in any chunking and gives its rows, which a [`super::Once`] then makes unique.
 /// An error means that the content as a whole cannot be read; damage within it is only a row.
 #[derive(Serialize, Deserialize)]
 pub struct Parser {
     records: Records,
     interpreter: Interpreter,
-}
-
-/// The rows of a whole transcript, each once and in order.
-///
-/// ```
-/// use toolcalls_core::{Needs, Options, parse};
-///
-/// let transcript = r#"{"type": "assistant", "sessionId": "s",
-///     "message": {"content": [{"type": "tool_use", "id": "t", "name": "Bash", "input": {"command": "ls"}}]}}"#;
-/// let rows = parse(transcript.as_bytes(), &Options::default(), Needs::CALLS | Needs::ACTION).unwrap();
-/// assert_eq!(rows[0].call().unwrap().action.command(), Some("ls"));
-/// ```
-pub fn parse(transcript: &[u8], options: &Options, needs: Needs) -> Result<Vec<Row>, Problem> {
-    let mut parser = Parser::new(options, needs, Origin::default());
-    let (mut once, mut rows) = (Once::default(), Vec::new());
-    once.start_last_transcript();
-    let mut collect = |parser: &mut Parser| parser.take_rows().into_iter().for_each(|row| once.add(row, &mut rows));
-    for window in transcript.chunks(WINDOW) {
-        parser.push(window)?;
-        collect(&mut parser);
-    }
-    parser.finish()?;
-    collect(&mut parser);
-    once.finish(&mut rows);
-    Ok(rows)
-}
-
-/// The format of a transcript, from as little of it as shows that.
-pub fn recognise(transcript: &[u8]) -> Option<Format> {
-    let mut parser = Parser::new(&Options::default(), Needs::empty(), Origin::default());
-    let is_settled = transcript.chunks(4 << 10).any(|part| parser.push(part).is_err() || parser.format().is_some());
-    if !is_settled {
-        parser.finish().ok()?;
-    }
-    parser.format()
 }
 
 impl Parser {

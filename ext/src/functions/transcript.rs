@@ -1,7 +1,7 @@
 //! Each transcript table twice: `NAME(transcript)` over content and `read_NAME(path)` over files.
 
 use toolcalls_core::{
-    Cell, Needs, Options,
+    Cell, Needs, Options, Parsing,
     model::{Problem, ProblemKind, Row},
     tables::{self, Column, Type},
 };
@@ -36,9 +36,8 @@ pub fn of_content(table: &'static tables::Table) -> Table {
         safety: Safety::Innocuous,
         open: Box::new(move |scan| {
             let content = scan.args.bytes(0).unwrap_or_default();
-            let rows = toolcalls_core::parse(content, &options(&scan.args)?, needs(table, scan));
-            let rows = rows.map_err(|refusal| explain(refusal, content, table))?;
-            Ok(scan_of(table, rows.into_iter().map(Ok)))
+            let rows = Parsing::new(content, &options(&scan.args)?, needs(table, scan));
+            Ok(scan_of(table, rows.map(move |row| row.map_err(|refusal| explain(refusal, content, table)))))
         }),
     }
 }

@@ -55,7 +55,9 @@ impl Html {
             }
             rest = &rest[at + 1..];
         }
-        self.written.push_str(rest);
+        if !rest.is_empty() {
+            self.written.push_str(rest);
+        }
         self
     }
 

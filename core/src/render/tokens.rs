@@ -8,17 +8,17 @@ use super::syntax::Class;
 pub fn scan(text: &str, language: &str) -> Vec<u32> {
     let label = language.rsplit(['/', '\\', '.']).next().unwrap_or_default().to_ascii_lowercase();
     let scanner = scanner(&label);
-    let mut found = Vec::with_capacity(text.len() / 4);
+    let mut found = Vec::with_capacity(text.len() / 12);
     for token in oxidoc_highlight::scan(text, scanner) {
         // The scanners work on bytes, and on odd input split a character.
         if class(token.kind).is_some()
             && text.get(token.start..token.end).is_some()
             && let Some(class) = class(refined(&token, text, scanner))
         {
-            found.extend([token.start as u32, token.end as u32, class as u32]);
+            found.push([token.start as u32, token.end as u32, class as u32]);
         }
     }
-    found
+    found.into_flattened()
 }
 
 /// Languages without a scanner of their own borrow one with the same comments and strings.

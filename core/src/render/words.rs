@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffOp, capture_diff_slices};
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
 /// How many added lines are tried as a removed line's replacement, which keeps the time linear.
 const LOOKAHEAD: usize = 12;
@@ -44,7 +44,13 @@ pub fn pair(removed: &[Words], added: &[Words]) -> Vec<(usize, usize)> {
 /// A line's words as a set of bits.
 fn fingerprint(words: &[&str]) -> u128 {
     let hash = |word: &str| word.bytes().fold(0u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1));
-    words.iter().filter(|word| word.as_bytes()[0] > b' ').fold(0, |bits, word| bits | 1 << (hash(word) >> 25))
+    // WebAssembly shifts a u128 by a call.
+    let mut halves = [0u64; 2];
+    for word in words.iter().filter(|word| word.as_bytes()[0] > b' ') {
+        let bit = hash(word) >> 25;
+        halves[bit as usize / 64] |= 1 << (bit % 64);
+    }
+    u128::from(halves[0]) | u128::from(halves[1]) << 64
 }
 
 fn likeness(a: u128, b: u128) -> u32 {
@@ -66,11 +72,12 @@ pub fn changed([old, new]: [&str; 2], sides: [&[&str]; 2]) -> [Marks; 2] {
     let mut marks = [Marks::new(), Marks::new()];
     let mut at = [bytes(&sides[0][..head]); 2];
     for edit in edits {
-        for (side, words) in [&before[edit.old_range()], &after[edit.new_range()]].into_iter().enumerate() {
+        let (tag, old_range, new_range) = edit.as_tag_tuple();
+        for (side, words) in [&before[old_range], &after[new_range]].into_iter().enumerate() {
             let range = at[side]..at[side] + bytes(words);
             at[side] = range.end;
             match marks[side].last_mut() {
-                _ if range.is_empty() || matches!(edit, DiffOp::Equal { .. }) => {}
+                _ if range.is_empty() || tag == DiffTag::Equal => {}
                 // A space or a dot between two changes would only break one mark into confetti.
                 Some(last) if range.start - last.end <= 1 => last.end = range.end,
                 _ => marks[side].push(range),

@@ -60,14 +60,12 @@ fn read_file(
     scratch: &mut Scratch,
     outbox: &Outbox<Batch>,
 ) -> Batch {
-    let resumed = checkpoint.and_then(|checkpoint| resume(entry, checkpoint, threads));
+    let origin = source::origin(entry, scratch);
+    let resumed = checkpoint.and_then(|checkpoint| resume(entry, &origin, checkpoint, threads));
     let was_resumed = resumed.is_some();
     let (parser, source) = match resumed {
         Some((parser, source)) => (parser, Ok(source)),
-        None => (
-            Parser::new(&Options::default(), NEEDS, source::origin(entry)).eager(),
-            source::open(entry).map(Summed::new),
-        ),
+        None => (Parser::new(&Options::default(), NEEDS, origin).eager(), source::open(entry).map(Summed::new)),
     };
     let mut feed = Feed { parser, needs: NEEDS, threads, scratch, outbox };
     let checkpoint = source.map_err(Halt::from).and_then(|mut source| {

@@ -9,9 +9,9 @@ use std::{
 };
 
 use crc32fast::Hasher;
-use toolcalls_core::{Parser, archive::NEEDS};
+use toolcalls_core::{Origin, Parser, archive::NEEDS};
 
-use super::{Entry, feed::WINDOW, source};
+use super::{Entry, feed::WINDOW};
 
 /// A smaller file is read again faster than its checkpoint is stored.
 const MIN_CHECKPOINT_BYTES: u64 = 512 << 10;
@@ -60,12 +60,12 @@ pub fn checkpoint(entry: &Entry, parser: &Parser, source: Summed) -> Option<Stri
 }
 
 /// The parser and the rest of the file, if every byte before the checkpoint is as it was.
-pub fn resume(entry: &Entry, checkpoint: &str, threads: usize) -> Option<(Parser, Summed)> {
+pub fn resume(entry: &Entry, origin: &Origin, checkpoint: &str, threads: usize) -> Option<(Parser, Summed)> {
     let [VERSION, len, crc, state] = checkpoint.splitn(4, ' ').collect::<Vec<_>>()[..] else { return None };
     let len = len.parse().ok().filter(|&len| entry.is_plain() && len <= entry.size())?;
     let crc = prefix_crc(&entry.path, len, threads).ok().filter(|found| crc.parse() == Ok(found.clone().finalize()))?;
     let source = Summed { crc, len, ..Summed::new(Box::new(open_at(&entry.path, len).ok()?)) };
-    Some((Parser::resume(state, NEEDS, source::origin(entry))?, source))
+    Some((Parser::resume(state, NEEDS, origin.clone())?, source))
 }
 
 fn prefix_crc(path: &Path, len: u64, threads: usize) -> io::Result<Hasher> {

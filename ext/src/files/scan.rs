@@ -37,7 +37,7 @@ pub struct FileRows<'a> {
 pub fn read(entries: Vec<Entry>, options: Options, needs: Needs, interrupt: Interrupt) -> Result<FileRows, String> {
     let threads = thread_count(options.threads);
     let batches = Ordered::start(entries, threads, interrupt, move |entry, scratch, outbox| {
-        let parser = Parser::new(&options, needs, source::origin(entry));
+        let parser = Parser::new(&options, needs, source::origin(entry, scratch));
         // Whoever reads a pipe is waiting for each row.
         let parser = if entry.is_regular() { parser } else { parser.eager() };
         let mut feed = Feed { parser, needs, threads, scratch, outbox };

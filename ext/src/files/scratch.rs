@@ -1,6 +1,11 @@
 //! What a reading thread keeps from one file to the next.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::VecDeque,
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use toolcalls_core::model::{Call, Data, Row};
 
@@ -14,9 +19,21 @@ pub struct Scratch {
     /// Calls that were sent on, each with `bytes_read` as it then was. Holding them lets this thread be the one to free
     /// them: when the reader does, it waits for this thread's heap again and again.
     sent: VecDeque<(Arc<Call>, u64)>,
+    /// The folder of the last file, as given and in full. Resolving one takes a system call for each name in it.
+    folder: Option<(PathBuf, PathBuf)>,
 }
 
 impl Scratch {
+    /// The path of a file from the root, with no links in it.
+    pub fn full_path(&mut self, file: &Path) -> Option<PathBuf> {
+        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty() && !file.is_symlink());
+        let Some(folder) = folder else { return fs::canonicalize(file).ok() };
+        if self.folder.as_ref().is_none_or(|(last, _)| last != folder) {
+            self.folder = Some((folder.to_owned(), fs::canonicalize(folder).ok()?));
+        }
+        Some(self.folder.as_ref()?.1.join(file.file_name()?))
+    }
+
     pub fn note_sent(&mut self, row: &Row) {
         if let Data::Call(call) = &row.data {
             self.sent.push_back((Arc::clone(call), self.bytes_read));

@@ -1,14 +1,14 @@
 //! Opens an entry as a stream of bytes: a plain file, a compressed one or a pipe.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{self, Read},
     sync::Arc,
 };
 
 use toolcalls_core::Origin;
 
-use super::{Entry, neighbours::Beside, zstd::Zstd};
+use super::{Entry, neighbours::Beside, scratch::Scratch, zstd::Zstd};
 
 /// On Unix, a read of a pipe that has nothing yet fails with `WouldBlock` after a moment.
 pub fn open(entry: &Entry) -> io::Result<Box<dyn Read + Send>> {
@@ -26,8 +26,8 @@ pub fn open(entry: &Entry) -> io::Result<Box<dyn Read + Send>> {
     Ok(Box::new(file))
 }
 
-pub fn origin(entry: &Entry) -> Origin {
-    let full_path = entry.is_regular().then(|| fs::canonicalize(&entry.path).ok()).flatten();
+pub fn origin(entry: &Entry, scratch: &mut Scratch) -> Origin {
+    let full_path = entry.is_regular().then(|| scratch.full_path(&entry.path)).flatten();
     Origin {
         source: Some(entry.source().into_owned()),
         // A file is the same transcript after it has been compressed.

@@ -29,7 +29,11 @@ pub(crate) fn digest(parts: &[&str]) -> String {
 }
 
 pub(super) fn part_key(id: &str, role: &str, text: &str) -> String {
-    format!("{id}:{:016x}", xxh3_64(text.as_bytes()) ^ xxh3_64(role.as_bytes()))
+    format!("{id}:{:016x}", fingerprint(text) ^ fingerprint(role))
+}
+
+pub(crate) fn fingerprint(text: &str) -> u64 {
+    xxh3_64(text.as_bytes())
 }
 
 /// The keys met so far, at 8 bytes each. Among a million, the chance that any two are confused is 3 in 100 million.
@@ -39,10 +43,10 @@ pub(super) struct Seen(HashSet<u64, FxBuildHasher>);
 impl Seen {
     /// Returns whether the key is new.
     pub fn insert(&mut self, key: &str) -> bool {
-        self.0.insert(xxh3_64(key.as_bytes()))
+        self.0.insert(fingerprint(key))
     }
 
     pub fn contains(&self, key: &str) -> bool {
-        self.0.contains(&xxh3_64(key.as_bytes()))
+        self.0.contains(&fingerprint(key))
     }
 }

@@ -14,7 +14,7 @@ mod recogniser;
 mod whole;
 
 pub(crate) use emitter::Emitter;
-pub(crate) use identity::{Identity, digest, is_global};
+pub(crate) use identity::{Identity, digest, fingerprint, is_global};
 pub use links::Links;
 pub use once::Once;
 pub use origin::{Neighbours, Origin};

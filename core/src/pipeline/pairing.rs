@@ -4,7 +4,7 @@ use std::{collections::VecDeque, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::identity::Seen;
+use super::identity::{Seen, fingerprint};
 use crate::{
     Map, Set,
     model::{Action, Call, Data, Message, Notice, Outcome, Place, Progress, Row, Status, Time},
@@ -20,8 +20,10 @@ pub(super) struct Pairing {
     late: Vec<Row>,
     /// The `seq` of every call that may still change.
     open: Set<u64>,
-    /// The `seq` of each call without a result, by id, the latest last.
-    unanswered: Map<String, Vec<u64>>,
+    /// The `seq` of the latest call without a result, by the fingerprint of its id.
+    unanswered: Map<u64, u64>,
+    /// By the `seq` of such a call, that of the one before it with the same id.
+    shadowed: Map<u64, u64>,
     /// The `seq` of each call whose work went on, by its task and by its id.
     tasks: Map<String, u64>,
     /// The `seq` of each call whose status may yet be revised, by id.
@@ -59,29 +61,32 @@ impl Pairing {
         if !self.known.insert(&call.key) {
             return;
         }
-        let (seq, id) = (place.seq, call.id.clone());
-        self.known.insert(&id);
+        let (seq, id) = (place.seq, fingerprint(&call.id));
+        let early_result = self.early_results.swap_remove(&call.id);
+        self.known.insert(&call.id);
         self.open.insert(seq);
         self.queue.push_back(Row { place, data: Data::Call(call) });
-        match self.early_results.swap_remove(&id) {
-            Some((place, outcome)) => self.answer(seq, place.time, outcome),
-            None => self.unanswered.get_or_default(id).push(seq),
+        if let Some((place, outcome)) = early_result {
+            return self.answer(seq, place.time, outcome);
         }
+        if let Some(&earlier) = self.unanswered.get(&id) {
+            self.shadowed.insert(seq, earlier);
+        }
+        self.unanswered.insert(id, seq);
     }
 
     pub fn add_result(&mut self, place: Place, call_id: String, outcome: Box<Outcome>) {
-        let Some(mut calls) = self.unanswered.swap_remove(&call_id) else {
+        let id = fingerprint(&call_id);
+        let Some(seq) = self.unanswered.swap_remove(&id) else {
             if !self.known.contains(&call_id) {
                 self.early_results.get_or_insert_with(call_id, || (place, outcome));
             }
             return;
         };
-        if let Some(seq) = calls.pop() {
-            self.answer(seq, place.time, outcome);
+        if let Some(earlier) = self.shadowed.swap_remove(&seq) {
+            self.unanswered.insert(id, earlier);
         }
-        if !calls.is_empty() {
-            self.unanswered.insert(call_id, calls);
-        }
+        self.answer(seq, place.time, outcome);
     }
 
     pub fn add_notice(&mut self, time: Option<Time>, notice: Notice) {
@@ -112,7 +117,7 @@ impl Pairing {
                 outcome.status = status;
             }
             self.close(seq);
-        } else if self.unanswered.contains_key(&call_id) {
+        } else if self.unanswered.contains_key(&fingerprint(&call_id)) {
             self.early_revisions.insert(call_id, status);
         }
     }
@@ -126,7 +131,7 @@ impl Pairing {
 
     /// The call with this id, if it may still change.
     pub fn open_call(&self, id: &str) -> Option<&Row> {
-        let seq = *self.unanswered.get(id).and_then(|calls| calls.last()).or_else(|| self.tasks.get(id))?;
+        let seq = *self.unanswered.get(&fingerprint(id)).or_else(|| self.tasks.get(id))?;
         self.overtaken.get(&seq).or_else(|| self.queue.get(self.queue_index(seq)?))
     }
 

@@ -2,9 +2,8 @@
 //! entries opens with the prompt of the call that started it.
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Map, formats::blocks, json::Json};
+use crate::{Map, formats::blocks, json::Json, pipeline};
 
 /// Far more than run at once.
 const MAX_OPEN: usize = 32;
@@ -43,5 +42,5 @@ impl Sidechains {
 }
 
 fn fingerprint(text: Json) -> u64 {
-    xxh3_64(text.text().as_bytes())
+    pipeline::fingerprint(&text.text())
 }

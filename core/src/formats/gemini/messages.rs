@@ -1,7 +1,6 @@
 //! A recording's messages. Each is written again whenever it grows, so only what is new in it is told.
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::{prompts, results, tools};
 use crate::{
@@ -9,7 +8,7 @@ use crate::{
     formats::blocks,
     json::Json,
     model::{Role, Tokens},
-    pipeline::{Emitter, Identity},
+    pipeline::{Emitter, Identity, fingerprint},
 };
 
 /// The CLI answers its own additions to the history in the model's name.
@@ -39,7 +38,7 @@ impl Messages {
         let [id, kind, time, content, model, thoughts, calls, usage] =
             message.pick(&["id", "type", "timestamp", "content", "model", "thoughts", "toolCalls", "tokens"]);
         let (id, kind) = (id.text(), kind.text());
-        let slot = xxh3_64(id.as_bytes());
+        let slot = fingerprint(&id);
         let Told(old_thoughts, old_calls, had_text) = self.told.get(&slot).copied().unwrap_or_default();
         out.set_time(time);
         out.set_record_id(&id);
@@ -117,7 +116,7 @@ impl Messages {
     }
 
     fn is_new(&mut self, text: &str) -> bool {
-        self.said.insert(xxh3_64(text.as_bytes()))
+        self.said.insert(fingerprint(text))
     }
 }
 

@@ -63,7 +63,8 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-      - uses: dtolnay/rust-toolchain@stable
+      # The WebAssembly build takes unstable options, which a later compiler may drop.
+      - uses: dtolnay/rust-toolchain@1.96.0
       - uses: actions/download-artifact@v5
         with:
           pattern: native-*

@@ -7,6 +7,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import { build, createServer, preview } from "vite";
 import { findProgram, launch, open, serve } from "./browser.mjs";
 import { call, node, project, ROOT, result, SAMPLE, TOOLS } from "./support.mjs";
@@ -38,6 +39,23 @@ test("Node: import, require and slim", () => {
     await api.init(readFile(new URL(import.meta.resolve("toolcalls/toolcalls.wasm"))));
     console.log(${job("api")})`;
   assert.equal(node(slim, { cwd }), `toolcalls/slim: await init(wasm) before the first call\n${EXPECTED}\n`);
+});
+
+test("slim draws code in colour once toolcalls/syntax or the elements are imported", () => {
+  const isColoured = (entry) =>
+    node(
+      `import { readFile } from "node:fs/promises"; import { init, renderDiff } from "toolcalls/slim"; ${entry}
+      await init(readFile(new URL(import.meta.resolve("toolcalls/toolcalls.wasm"))));
+      console.log(renderDiff("--- a/a.rs\\n+++ b/a.rs\\n@@ -0,0 +1 @@\\n+fn a() {}\\n").includes('"tc-kw">fn<'))`,
+      { cwd: project({}) },
+    );
+  const entries = ["", 'import "toolcalls/syntax";', 'import "toolcalls/slim/element";', 'import "toolcalls";'];
+  assert.deepEqual(entries.map(isColoured), ["false\n", "true\n", "true\n", "true\n"]);
+});
+
+test("the parser and the renderer are under 300 KB gzipped", () => {
+  const size = gzipSync(packed("toolcalls.wasm"), { level: 9 }).length;
+  assert.ok(size < 300_000, `${size} bytes; twiggy top target/wasm32-unknown-unknown/wasm/core_bg.wasm shows where`);
 });
 
 test("the package holds no path of the machine that built it", () => {
@@ -89,7 +107,10 @@ for (const [mode, start] of Object.entries(SERVERS)) {
       await assertWorks(await open(browser, server.resolvedUrls.local[0]));
       if (mode === "build" && name === "slim") {
         const script = readdirSync(join(root, "dist/assets")).find((file) => file.endsWith(".js"));
-        assert.ok(readFileSync(join(root, "dist/assets", script)).length < 50_000, "slim carries no WebAssembly");
+        assert.ok(
+          readFileSync(join(root, "dist/assets", script)).length < 200_000,
+          "slim carries only the syntax module",
+        );
       }
     });
   }

@@ -22,7 +22,7 @@ INSERT INTO toolcalls_step SELECT 'check', max(version) FROM toolcalls_archive;
 
 CREATE TEMP TABLE toolcalls_staged AS SELECT * FROM read_archive_rows(NULL);
 CREATE INDEX temp.toolcalls_staged_by_type ON toolcalls_staged (row_type);
-CREATE INDEX temp.toolcalls_staged_prompts ON toolcalls_staged (row_type, uuid, is_user) WHERE is_user;
+CREATE INDEX temp.toolcalls_staged_prompts ON toolcalls_staged (row_type) WHERE is_user;
 CREATE INDEX temp.toolcalls_staged_totals ON toolcalls_staged (row_type) WHERE is_total;
 INSERT INTO toolcalls_staged
 SELECT * FROM read_archive_rows(

@@ -115,6 +115,9 @@ fn marked_samples() -> Vec<String> {
             "1\t- value: «hunter2»\n2\t  name: DB_PASSWORD\n3\t- name: A_SECRET\n4\t  value: «hunter2»",
             "-  - value: '«a b»'\n-    name: DB_PASSWORD\n<add value=\"«hunter»\" key=\"Password\"/>",
             "the password is «hunter2x9». The passphrase is: \"«P@ssw0rd»\"; `DB_PASSWORD` is set to **«hunter2»**",
+            "   - name: DB_PASSWORD\n-    value: «hunter2»\n+    value: «hunter3»\n   - name: A\n-    value: a1\n+    value: a2",
+            "  \"name\": \"DB_PASSWORD\",\n- \"value\": \"${OLD}\"\n+ \"value\": \"«hunter3»\"",
+            "my password is «Summer-2024» or the password is «sha256x9Kq», not password: «>x9»",
             "connect(user='app', password='«hunter»')",
         ]
         .map(String::from),

@@ -7,7 +7,8 @@ use toolcalls_core::render::{Options, transcript};
 fn check(rows: &str, snapshot: &str, options: &str) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/render");
     let rows = fs::read_to_string(folder.join(rows)).unwrap();
-    let html = transcript(&rows, &Options::default().with(options).unwrap()).unwrap().replace("<div", "\n<div") + "\n";
+    let html =
+        transcript(&rows, &Options::default().with_json(options).unwrap()).unwrap().replace("<div", "\n<div") + "\n";
     if env::var_os("UPDATE_SNAPSHOTS").is_some() {
         fs::write(folder.join(snapshot), &html).unwrap();
     }

@@ -59,6 +59,14 @@ def test_a_subagent_hangs_under_its_prompt_and_is_never_the_latest_reply(db, tmp
     assert db.execute("SELECT parent_tool_use_id FROM calls WHERE agent_id = 'a1'").get == call_id(1)
 
 
+def test_prompts_without_times_keep_their_order(connect, tmp_path):
+    prompts = [f"prompt {number}" for number in range(8)]
+    chat = [{"role": role, "content": text} for text in prompts for role in ["user", "assistant"]]
+    db = ingest(create(connect(), write(tmp_path / "chat.jsonl", *chat)))
+    assert db.execute("SELECT prompt FROM prompts ORDER BY id").get == prompts
+    assert db.execute("SELECT latest_user_message FROM session_list").get == prompts[-1]
+
+
 def check_growth(connect, source, folder, steps):
     """Ingests ever more of each file, then nothing new, then no files; that must equal one ingestion of the whole."""
     rng = random.Random(steps)

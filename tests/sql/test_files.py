@@ -25,6 +25,16 @@ def folder(tmp_path):
     return tmp_path
 
 
+def test_a_transcript_without_a_session_is_named_by_its_real_path(db, tmp_path):
+    real = tmp_path.resolve() / "real/chat.jsonl"
+    write(real, {"role": "user", "content": "hi"})
+    (tmp_path / "links").mkdir()
+    (tmp_path / "links/file.jsonl").symlink_to(real)
+    (tmp_path / "links/folder").symlink_to(real.parent)
+    for path in ["links/file.jsonl", "links/folder/chat.jsonl", "links/../real", "links"]:
+        assert db.execute("SELECT session_id FROM read_transcript_messages(?)", [str(tmp_path / path)]).get == str(real)
+
+
 def test_a_folder_a_glob_a_file_and_an_array(db, folder):
     assert outputs(db, folder) == ["a.jsonl", "a/b.jsonl", "c [1].json"]
     assert outputs(db, folder / "**/*.jsonl") == ["a.jsonl", "a/b.jsonl"]

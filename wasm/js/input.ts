@@ -17,7 +17,10 @@ export function refuse(name: string, expected: string, value: unknown): never {
   throw `${name} must be ${expected}, not ${typeof value === "number" || value == null ? value : `a ${typeOf(value)}`}`;
 }
 
-/** Encoding into room that is sure to be enough takes one pass over the text instead of two. */
+/**
+ * Encoding into room that is sure to be enough takes one pass over the text instead of two. Results are views of one
+ * buffer, whose used part is never written again.
+ */
 function encode(text: string): Uint8Array {
   const most = text.length * 3;
   if (most > WINDOW) return encoder.encode(text);

@@ -45,5 +45,5 @@ fn draw(render: fn(&str, &Options) -> Result<String, String>, input: &[u8], opti
 }
 
 fn parse(options: &str) -> Result<Options, String> {
-    Options::new(|text, language| scan_syntax(text.as_bytes(), language.as_bytes())).with(options)
+    Options::new(|text, language| scan_syntax(text.as_bytes(), language.as_bytes())).with_json(options)
 }

@@ -27,6 +27,7 @@ pub fn write<T: Serialize + ?Sized>(value: &T) -> String {
 }
 
 /// For `serialize_with` on a field that may be long, so that [`write`] escapes it with vector instructions.
+/// Any other writer would make an array of numbers of it.
 pub fn serialize_long<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(text.as_bytes())
 }

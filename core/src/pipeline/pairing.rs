@@ -217,8 +217,7 @@ impl Pairing {
             None => self.overtaken.get_mut(&seq)?,
         };
         let Data::Call(call) = &mut row.data else { return None };
-        // A call is shared only once it has been released.
-        let call = Arc::get_mut(call)?;
+        let call = Arc::get_mut(call).expect("a call is shared only once it has been released");
         call.tool_json.take();
         Some((row.place.time, call))
     }

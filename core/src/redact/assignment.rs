@@ -189,8 +189,17 @@ fn cookies(text: &str, start: usize) -> Option<Range<usize>> {
 
 /// The name that goes with the key `value`, which stands between `before` and the separator at `at`.
 fn paired_name<'a>(text: &'a str, before: &'a str, at: usize) -> &'a str {
+    let before = before_replaced_value(before).unwrap_or(before);
     let earlier = word_before(before);
     if holds(earlier).is_some() && !before.ends_with("- ") { earlier } else { name_after(text, at).unwrap_or(earlier) }
+}
+
+/// In a diff, an added `value` has the name of the removed one above it. This gives what stands before that one.
+fn before_replaced_value(before: &str) -> Option<&str> {
+    let sign = |text: &str| text.bytes().rev().take(PAIR_REACH).find(|byte| !b" \"\\".contains(byte));
+    let near = before.ceil_char_boundary(before.len().saturating_sub(SAMPLE));
+    let removed = (sign(before)? == b'+').then(|| before[near..].rfind("value")).flatten()?;
+    Some(&before[..near + removed]).filter(|before| sign(before) == Some(b'-'))
 }
 
 /// The name in `{"value": …, "name": "X"}`, where the value follows the separator at `at`.

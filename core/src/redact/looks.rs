@@ -16,7 +16,8 @@ pub fn is_placeholder(value: &str) -> bool {
         name.starts_with(['{', '(']) || (!is_mixed && name.bytes().all(is_name_byte))
     };
     value.chars().all(|c| c.is_ascii_punctuation() || c == ' ')
-        || matches!(value.as_bytes(), b"!0" | b"!1" | [b'|' | b'>', _] | [b'|' | b'>', _, _])
+        || matches!(value, "!0" | "!1")
+        || (value.starts_with(['|', '>']) && value.len() <= 3 && !value.contains(|c: char| c.is_ascii_alphabetic()))
         || value.starts_with(['<', '{', '[', '('])
         || ["%s", "%q", "%v", "%(", "#{", "./", "~/", "your_", "your-", "YOUR_"]
             .iter()

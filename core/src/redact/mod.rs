@@ -107,9 +107,10 @@ fn redact_once(text: &str) -> Option<String> {
     let mut secrets = Vec::new();
     let (mut copied, mut from) = (0, 0);
     while from < bytes.len() {
-        let (at, mut candidates) = next_candidates(bytes, from).unwrap_or((bytes.len(), 0));
-        // Only what no trigger accounts for can be a key without its markers.
-        if candidates == 0 && copied == 0 {
+        let next = next_candidates(bytes, from);
+        let (at, mut candidates) = next.unwrap_or((bytes.len(), 0));
+        // Keys without their markers are looked for last, in a pass in which no trigger found anything.
+        if next.is_none() && copied == 0 {
             private_key::unmarked(bytes, &mut secrets);
         }
         while candidates != 0 && secrets.is_empty() {

@@ -13,7 +13,7 @@ const REACH_BACK: usize = 96;
 const LINKS: &[&str] = &[" is set to ", " is now ", " is: ", " is ", " was ", " set to "];
 
 /// What a sentence may say of a secret that has a digit, and yet is not the secret.
-const ENCODINGS: &[&str] = &["argon2", "base32", "base64", "ed25519", "pbkdf2", "sha256", "sha512"];
+const ENCODINGS: &str = "aes argon2 argon2i argon2id base32 base64 base64url ed25519 hmac pbkdf2 sha sha256 sha512 utf";
 
 /// The secret in `the password is x` or `the API key for staging was x`, where the name ends at `end`.
 pub fn in_sentence(text: &str, end: usize) -> Option<Range<usize>> {
@@ -35,9 +35,14 @@ pub fn in_sentence(text: &str, end: usize) -> Option<Range<usize>> {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
     let is_chosen =
         holds == Holds::Password && value.len() >= 6 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic);
-    let is_term = (has(|byte| b"-./".contains(byte)) && token::is_words(value.as_bytes()))
+    // `Summer-2024` is a password; `8-character` and `config/v2` describe one.
+    let is_phrase = has(|byte| b"-./".contains(byte))
+        && token::is_words(value.as_bytes())
+        && !(is_chosen && value.starts_with(|c: char| c.is_ascii_uppercase()));
+    let first_word = &value[..run_end(value.as_bytes(), 0, |byte| byte.is_ascii_alphanumeric())];
+    let is_term = is_phrase
         || has(|byte| b" (".contains(byte))
-        || ENCODINGS.iter().any(|term| value.get(..term.len()).is_some_and(|start| start.eq_ignore_ascii_case(term)));
+        || ENCODINGS.split(' ').any(|term| first_word.eq_ignore_ascii_case(term));
     ((is_chosen || looks_generated(value)) && !is_term && !is_code(value) && !is_placeholder(value)).then_some(span)
 }
 

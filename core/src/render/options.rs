@@ -65,7 +65,7 @@ impl Options {
     }
 
     /// Reads a JSON object with the fields' names as keys. Empty text, `null` and a `null` value mean the default.
-    pub fn with(mut self, json: &str) -> Result<Self, String> {
+    pub fn with_json(mut self, json: &str) -> Result<Self, String> {
         with_parsed(json, |object| {
             if !object.is_object() && !matches!(json.trim(), "" | "null") {
                 return Err(r#"options must be a JSON object, such as {"layout": "split"}"#.to_owned());

@@ -19,6 +19,9 @@ const MIN_CHECKPOINT_BYTES: u64 = 512 << 10;
 /// Part of each stamp and checkpoint, so that a new version reads every file again.
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// Raised when a field of the parser's state changes its meaning, so that no older state is taken for this one.
+const STATE_LAYOUT: &str = "2";
+
 /// The marks that an archive holds, by path.
 pub type Known = HashMap<String, Mark>;
 
@@ -27,7 +30,7 @@ pub type Known = HashMap<String, Mark>;
 pub struct Mark {
     /// Changes whenever the file does. `None` if it could not be read, so that it is tried again.
     pub stamp: Option<String>,
-    /// `VERSION LENGTH CRC STATE`: the parser's state after the first `LENGTH` bytes.
+    /// `VERSION STATE_LAYOUT LENGTH CRC STATE`: the parser's state after the first `LENGTH` bytes.
     pub checkpoint: Option<String>,
 }
 
@@ -56,12 +59,14 @@ pub fn checkpoint(entry: &Entry, parser: &Parser, source: Summed) -> Option<Stri
         return None;
     }
     let state = parser.checkpoint()?;
-    Some(format!("{VERSION} {} {} {state}", source.len, source.crc.finalize()))
+    Some(format!("{VERSION} {STATE_LAYOUT} {} {} {state}", source.len, source.crc.finalize()))
 }
 
 /// The parser and the rest of the file, if every byte before the checkpoint is as it was.
 pub fn resume(entry: &Entry, origin: &Origin, checkpoint: &str, threads: usize) -> Option<(Parser, Summed)> {
-    let [VERSION, len, crc, state] = checkpoint.splitn(4, ' ').collect::<Vec<_>>()[..] else { return None };
+    let [VERSION, STATE_LAYOUT, len, crc, state] = checkpoint.splitn(5, ' ').collect::<Vec<_>>()[..] else {
+        return None;
+    };
     let len = len.parse().ok().filter(|&len| entry.is_plain() && len <= entry.size())?;
     let crc = prefix_crc(&entry.path, len, threads).ok().filter(|found| crc.parse() == Ok(found.clone().finalize()))?;
     let source = Summed { crc, len, ..Summed::new(Box::new(open_at(&entry.path, len).ok()?)) };

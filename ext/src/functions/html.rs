@@ -25,5 +25,5 @@ pub const TRANSCRIPT_HTML: Scalar = Scalar {
 };
 
 fn options(args: &Args) -> Result<render::Options, String> {
-    render::Options::default().with(&args.text(1).unwrap_or_default())
+    render::Options::default().with_json(&args.text(1).unwrap_or_default())
 }

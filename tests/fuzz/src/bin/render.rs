@@ -7,7 +7,9 @@ use toolcalls_core::{
 };
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let options = Options::default().with(if text.len().is_multiple_of(2) { "{}" } else { r#"{"layout": "split"}"# }).unwrap();
+    let options = Options::default()
+        .with_json(if text.len().is_multiple_of(2) { "{}" } else { r#"{"layout": "split"}"# })
+        .unwrap();
     let quoted = quote(text);
     let extension = ["rs", "py", "ts", "html", "md", "sh", "sql", "css", "yml", "go", "c", "toml"][text.len() % 12];
     let rows = format!(

@@ -20,7 +20,7 @@ const RUSTFLAGS = [
   "-Zunstable-options",
   "-Cpanic=immediate-abort",
   "-Zlocation-detail=none",
-  "-Zfmt-debug=none",
+  "-Zfmt-debug=none", // `{:?}` prints nothing
   "-Zshare-generics=y",
   "-Zinline-mir=no",
   "-Cllvm-args=--disable-lsr",

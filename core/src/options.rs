@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Format,
-    json::{Document, Json},
+    json::{Document, Json, quote},
     model::Time,
 };
 
@@ -69,7 +69,7 @@ impl Options {
             }
             "session_id" => self.session_id = Some(value.string().ok_or_else(|| expected("a string"))?),
             "threads" => self.threads = Some(count(1)?),
-            _ => return Err(format!("unknown option {key:?}; the options are {KEYS}")),
+            _ => return Err(format!("unknown option {}; the options are {KEYS}", quote(key))),
         }
         Ok(())
     }

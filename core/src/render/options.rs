@@ -3,7 +3,7 @@
 use super::Scanner;
 use crate::{
     Format,
-    json::{Json, with_parsed},
+    json::{Json, quote, with_parsed},
 };
 
 const KEYS: &str = "layout, open, theme, line_numbers, max_output, redact, title, format";
@@ -107,7 +107,7 @@ impl Options {
                     value.integer().filter(|&limit| limit >= 0).ok_or_else(|| expected("a number, 0 or more"))?;
                 self.max_output = usize::try_from(limit).unwrap_or(usize::MAX);
             }
-            _ => return Err(format!("unknown option {key:?}; the options are {KEYS}")),
+            _ => return Err(format!("unknown option {}; the options are {KEYS}", quote(key))),
         }
         Ok(())
     }

@@ -13,13 +13,12 @@ process.chdir(import.meta.dirname);
 const built = resolve("..", process.env.CARGO_TARGET_DIR ?? "target", TARGET, "wasm");
 
 // The standard library is rebuilt for size, and without the messages of panics, which nobody could read here. These
-// options are unstable; RUSTC_BOOTSTRAP lets a stable compiler take them. They save an eighth of the module.
+// options are unstable; RUSTC_BOOTSTRAP lets a stable compiler take them. They save a tenth of the module.
 const BUILD_STD = ["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"];
 const RUSTFLAGS = [
   "-Ctarget-feature=+simd128",
   "-Zunstable-options",
   "-Cpanic=immediate-abort",
-  "-Zlocation-detail=none",
   "-Zfmt-debug=none", // `{:?}` prints nothing
   "-Zshare-generics=y",
   "-Zinline-mir=no",

@@ -15,14 +15,11 @@ pub fn unified_diff(old: &[u8], new: &[u8], path: Option<String>, context: Optio
     let diff = Diff::between(side(old, "old")?, side(new, "new")?, context.unwrap_or(DEFAULT_CONTEXT));
     let diff = diff.map_err(|error| error.to_string())?;
     let mut rows = Rows::default();
-    rows.add(
-        &mut [
-            ("diff", Cell::Text(diff.unified(Some(path), Some(path)).into())),
-            ("lines_added", integer(diff.lines_added())),
-            ("lines_removed", integer(diff.lines_removed())),
-        ]
-        .into_iter(),
-    );
+    rows.add([
+        ("diff", Cell::Text(diff.unified(Some(path), Some(path)).into())),
+        ("lines_added", integer(diff.lines_added())),
+        ("lines_removed", integer(diff.lines_removed())),
+    ]);
     rows.finish()
 }
 
@@ -31,15 +28,12 @@ pub fn diff_lines(old: &[u8], new: &[u8]) -> Result<JsValue, JsValue> {
     let lines = diff::every_line(side(old, "old")?, side(new, "new")?).map_err(|error| error.to_string())?;
     let mut rows = Rows::default();
     for NumberedLine { line, old, new } in lines.numbered() {
-        rows.add(
-            &mut [
-                ("op", Cell::Text(line.op.sign().into())),
-                ("old_line", old.map_or(Cell::Null, integer)),
-                ("new_line", new.map_or(Cell::Null, integer)),
-                ("text", Cell::Text(line.without_break().into())),
-            ]
-            .into_iter(),
-        );
+        rows.add([
+            ("op", Cell::Text(line.op.sign().into())),
+            ("old_line", old.map_or(Cell::Null, integer)),
+            ("new_line", new.map_or(Cell::Null, integer)),
+            ("text", Cell::Text(line.without_break().into())),
+        ]);
     }
     rows.finish()
 }

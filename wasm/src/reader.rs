@@ -3,7 +3,7 @@
 use js_sys::{Array, Function};
 use toolcalls_core::{
     Needs, Once, Options, Origin, Parser,
-    json::Document,
+    json::with_parsed,
     model::{Problem, Row},
 };
 use wasm_bindgen::prelude::*;
@@ -44,9 +44,11 @@ impl Reader {
     #[wasm_bindgen(constructor)]
     pub fn new(tables: &str, options: &str) -> Result<Self, String> {
         let mut selections = Vec::new();
-        for (table, names) in Document::parse(tables).as_ref().map(Document::root).unwrap_or_default().members() {
-            selections.push(Selection::new(&table, names)?);
-        }
+        with_parsed(tables, |tables| {
+            tables
+                .members()
+                .try_for_each(|(table, names)| Selection::new(&table, names).map(|new| selections.push(new)))
+        })?;
         Ok(Self {
             needs: selections.iter().map(Selection::needs).collect(),
             selections,

@@ -18,7 +18,7 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn add<'a>(&mut self, cells: &mut dyn Iterator<Item = (&'static str, Cell<'a>)>) {
+    pub fn add<'a>(&mut self, cells: impl IntoIterator<Item = (&'static str, Cell<'a>)>) {
         self.json.push(if self.count == 0 { "[{" } else { ",{" });
         for (name, cell) in cells {
             self.add_cell(name, cell);

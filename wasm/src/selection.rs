@@ -50,7 +50,7 @@ impl Selection {
     pub fn convert(&self, rows: &mut dyn Iterator<Item = &Row>) -> Result<JsValue, JsValue> {
         let mut converted = Rows::default();
         for row in rows.filter(|row| self.table.holds(row)) {
-            converted.add(&mut self.columns.iter().map(|column| (column.name, column.get(row))));
+            converted.add(self.columns.iter().map(|column| (column.name, column.get(row))));
         }
         converted.finish()
     }

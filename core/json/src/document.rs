@@ -76,9 +76,7 @@ impl<'a> Json<'a> {
 
     /// An object's value for `key`. To read several, [`Json::pick`] is quicker.
     pub fn get(self, key: &str) -> Self {
-        let mut value = [Self::default()];
-        self.pick_into(&[key], &mut value);
-        value[0]
+        self.pick(&[key])[0]
     }
 
     /// An object's values for `keys`, in one pass.

@@ -5,10 +5,10 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
+use super::buffer::BLOCK;
+
 /// Deeper nesting is refused, so that every recursion over a [`super::Json`] fits the smallest stack of a host.
 pub const MAX_DEPTH: usize = 200;
-
-const BLOCK: usize = 64;
 
 /// One of `{ } [ ] : ,` outside a string.
 #[derive(Clone, Copy, Debug)]

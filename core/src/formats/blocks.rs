@@ -38,7 +38,7 @@ pub(super) fn media(block: Json) -> Option<Media> {
         return Some(Media::from_url(&url));
     }
     let [encoding, media_type, source_data, url] = source.pick(&["type", "media_type", "data", "url"]);
-    let data = source_data.or(data).string().filter(|_| encoding.text() != "text");
+    let data = source_data.or(data).string().filter(|_| !encoding.is("text"));
     (data.is_some() || url.is_string()).then(|| Media {
         media_type: media_type.or(mime_type).string(),
         data,

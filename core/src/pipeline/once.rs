@@ -75,6 +75,9 @@ impl Once {
 
     /// Leaves of each running total only what its responses do not account for, so that a plain sum is right.
     fn subtract_responses_from_totals(&mut self) {
+        if !self.usage.values().iter().any(|row| matches!(&row.data, Data::Usage(usage) if usage.is_total)) {
+            return;
+        }
         let group = |place: &Place, model: Option<&str>| {
             [place.context.session_id.as_deref(), model].map(Option::unwrap_or_default).join("\0")
         };

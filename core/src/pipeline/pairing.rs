@@ -44,10 +44,11 @@ pub(super) struct Pairing {
 impl Pairing {
     /// Rebuilds what a checkpoint leaves out and the open calls need.
     pub fn after_restore(&mut self) {
-        let open = self.overtaken.values().iter().chain(&self.queue).filter(|row| self.open.contains(&row.place.seq));
-        for call in open.filter_map(Row::call) {
-            self.known.insert(&call.key);
+        let mut known = Seen::default();
+        for call in self.held().filter(|row| self.open.contains(&row.place.seq)).filter_map(Row::call) {
+            known.insert(&call.key);
         }
+        self.known = known;
         self.unchanged.extend(self.overtaken.keys());
     }
 

@@ -104,12 +104,10 @@ fn coloured(out: &Html, lines: &[Line], absent: Op, path: &str) -> Painted {
 fn write_change<'a>(out: &mut Html, removed: &mut Vec<Row<'a>>, added: &mut Vec<Row<'a>>, style: Style) {
     let mut pairs = Vec::new();
     if !removed.is_empty() && !added.is_empty() {
-        let [before, after] =
-            [&*removed, &*added].map(|rows| rows.iter().map(|row| words::split(row.text())).collect::<Vec<_>>());
+        let [before, after] = [&*removed, &*added].map(|rows| rows.iter().map(Row::text).collect::<Vec<_>>());
         pairs = words::pair(&before, &after);
         for &(old, new) in &pairs {
-            let lines = [removed[old].text(), added[new].text()];
-            [removed[old].marks, added[new].marks] = words::changed(lines, [&before[old], &after[new]]);
+            [removed[old].marks, added[new].marks] = words::changed(before[old], after[new]);
         }
     }
     if style.layout == Layout::Unified {

@@ -11,18 +11,15 @@ const MOST_WORDS: usize = 200;
 /// Below this share of words in common, in percent, a line is new rather than edited.
 const ALIKE: u32 = 30;
 
-/// A line, as [`split`] gives it.
-pub type Words<'a> = Vec<&'a str>;
-
 /// Byte ranges of a line, in order.
 pub type Marks = Vec<Range<usize>>;
 
 /// Indices of removed and added lines that are versions of each other, rising on both sides.
-pub fn pair(removed: &[Words], added: &[Words]) -> Vec<(usize, usize)> {
+pub fn pair(removed: &[&str], added: &[&str]) -> Vec<(usize, usize)> {
     if removed.len() == 1 && added.len() == 1 {
         return vec![(0, 0)];
     }
-    let prints = |lines: &[Words]| lines.iter().map(|words| fingerprint(words)).collect::<Vec<_>>();
+    let prints = |lines: &[&str]| lines.iter().map(|line| fingerprint(line)).collect::<Vec<_>>();
     let (removed, added) = (prints(removed), prints(added));
     let mut pairs = Vec::new();
     let mut next = 0;
@@ -42,11 +39,11 @@ pub fn pair(removed: &[Words], added: &[Words]) -> Vec<(usize, usize)> {
 }
 
 /// A line's words as a set of bits.
-fn fingerprint(words: &[&str]) -> u128 {
+fn fingerprint(line: &str) -> u128 {
     let hash = |word: &str| word.bytes().fold(0u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1));
     // WebAssembly shifts a u128 by a call.
     let mut halves = [0u64; 2];
-    for word in words.iter().filter(|word| word.as_bytes()[0] > b' ') {
+    for word in words(line).iter().filter(|word| word.as_bytes()[0] > b' ') {
         let bit = hash(word) >> 25;
         halves[bit as usize / 64] |= 1 << (bit % 64);
     }
@@ -57,12 +54,13 @@ fn likeness(a: u128, b: u128) -> u32 {
     (a & b).count_ones() * 100 / (a | b).count_ones().max(1)
 }
 
-/// The changed words of two lines, given whole and split. None when most changed, where marks would only be noise.
-pub fn changed([old, new]: [&str; 2], sides: [&[&str]; 2]) -> [Marks; 2] {
-    let [before, after] = sides;
+/// The changed words of each line. None when most changed, where marks would only be noise.
+pub fn changed(old: &str, new: &str) -> [Marks; 2] {
+    let sides = [old, new].map(words);
+    let [before, after] = &sides;
     let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
     let tail = before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let [before, after] = sides.map(|side| &side[head..side.len() - tail]);
+    let [before, after] = sides.each_ref().map(|side| &side[head..side.len() - tail]);
     let edits = if before.len().max(after.len()) > MOST_WORDS || before.len() * after.len() < 2 {
         vec![DiffOp::Replace { old_index: 0, old_len: before.len(), new_index: 0, new_len: after.len() }]
     } else {
@@ -96,7 +94,7 @@ fn bytes(words: &[&str]) -> usize {
 }
 
 /// Splits code into names, runs of spaces, and single other characters. Scripts written without spaces count as other.
-pub fn split(line: &str) -> Words<'_> {
+fn words(line: &str) -> Vec<&str> {
     // By first byte: from 0xc3 to 0xe1 are the alphabets, and 0x80 to 0xbf continue a character.
     let class = |byte| match byte {
         b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0xc3..=0xe1 => Class::Name,

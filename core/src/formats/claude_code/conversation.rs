@@ -54,8 +54,7 @@ impl Conversation {
         let is_synthetic = out.context().model.as_deref() == Some(SYNTHETIC);
         let (role, text) = match &*kind.text() {
             "mcp_tool_use" if name.has_text() => {
-                let action =
-                    || Action::Mcp { server: block.get("server_name").text().into(), tool: name.text().into() };
+                let action = || Action::Mcp { server: block.get("server_name").owned_text(), tool: name.owned_text() };
                 out.call(&id.text(), &name.text(), input, action);
                 return;
             }

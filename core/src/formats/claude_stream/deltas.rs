@@ -62,7 +62,7 @@ impl Response {
     pub fn forget_delivered(&mut self, message: Json) {
         self.finished.clear();
         self.open.take_if(|open| {
-            let is_open = |[kind, id]: [Json; 2]| kind.text() == open.kind && id.text() == open.call_id;
+            let is_open = |[kind, id]: [Json; 2]| kind.is(&open.kind) && id.is(&open.call_id);
             message.get("content").items().any(|block| is_open(block.pick(&["type", "id"])))
         });
     }

@@ -55,6 +55,7 @@ def report(folder: Path, parts: list[str], scratch: Path) -> None:
         "survey": lambda: itertools.chain(
             survey.large_inputs(folder, size, large), survey.small_inputs(), survey.latencies(folder, large)
         ),
+        "arguments": lambda: survey.large_arguments(files, scratch),
         "formats": survey.formats,
         "recipes": lambda: recipe_times(files, scratch),
     }
@@ -66,7 +67,9 @@ def report(folder: Path, parts: list[str], scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
-    parser.add_argument("--only", default="scan,ingest,diff,javascript,survey,formats,recipes", help="%(default)s")
+    parser.add_argument(
+        "--only", default="scan,ingest,diff,javascript,survey,arguments,formats,recipes", help="%(default)s"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)

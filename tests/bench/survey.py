@@ -1,11 +1,14 @@
 """Times every table and scalar, which mostly have no peer, so that the slowest stands out."""
 
 import functools
+import json
+import random
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import inputs
 from harness import EXTENSION, ROOT, connect, seconds
 
 ROWS = 100_000
@@ -20,6 +23,9 @@ PER_ROW = [
     *("assistant_blocks(xml)", "display_chunks(xml)"),
 ]
 SCALARS = ["transcript_format(transcript)", "event_stats(transcript)", "redact(transcript)", "tool_html(call)"]
+SCALARS += ["transcript_html(transcript)"]
+
+SMALL_TRANSCRIPT = ROOT / "tests/fixtures/cases/edit-of-sql-comment.jsonl"
 
 PEAK_MEMORY = """
 import re, sys, harness
@@ -57,6 +63,43 @@ def formats() -> Iterator[tuple[str, str]]:
         yield f"`tool_calls`, every column, {path.name}", f"{path.stat().st_size / time / 1e3:,.0f} MB/s"
 
 
+def queries(table: str) -> dict[str, str]:
+    """By each call in `PER_ROW` and `SCALARS`, the query that makes it for every row of `table`."""
+    of_tables = {call: f"SELECT {every_column(call.split('(')[0])} FROM {table}, {call}" for call in PER_ROW}
+    return of_tables | {call: f"SELECT count({call}) FROM {table}" for call in SCALARS}
+
+
+def texts(transcript: Path, lines: int) -> dict[str, str]:
+    """An argument of each kind; those that are invented have about this many lines."""
+    session = inputs.Session(random.Random(lines))
+    old = [session.line() for _ in range(lines)]
+    return {
+        "transcript": transcript.read_text(errors="replace"),
+        "call": json.dumps({"name": "Write", "input": {"file_path": "part.rs"}, "content": "".join(old[:2000])}),
+        "old": "".join(old),
+        "new": "".join(session.line() if number % 20 == 0 else line for number, line in enumerate(old)),
+        # Within the limit on separators.
+        "script": "".join(f"cd app && cargo test -q 2>&1 | tail -{n}\n" for n in range(min(lines, 400))),
+        "xml": "".join(f"Reading `{n}`.\n<read_file><path>{n}.rs</path></read_file>\n" for n in range(lines // 2)),
+    }
+
+
+def large_arguments(files: list[Path], scratch: Path) -> Iterator[tuple[str, str]]:
+    """Each function on one large value, in SQL, and on a small and a large one in JavaScript."""
+    large = texts(max(files, key=lambda file: file.stat().st_size), 100_000)
+    db = connect()
+    db.execute(f"CREATE TABLE large AS SELECT {', '.join(f':{kind} AS {kind}' for kind in large)}", large)
+    for call, sql in queries("large").items():
+        size = len(large[call.split("(")[1].strip(")").split(",")[0]].encode())
+        time = min(seconds(functools.partial(db.execute, sql)) for _ in range(3))
+        yield f"`{call}`, one value of {size / 1e6:.2f} MB", f"{size / time / 1e6:,.0f} MB/s"
+
+    given = scratch / "arguments.json"
+    given.write_text(json.dumps([texts(SMALL_TRANSCRIPT, 3), large]))
+    output = subprocess.check_output(["node", Path(__file__).with_name("javascript-survey.mjs"), given], text=True)
+    yield from (tuple(json.loads(line)) for line in output.splitlines())
+
+
 def small_inputs() -> Iterator[tuple[str, str]]:
     db = connect()
     db.execute(
@@ -67,11 +110,9 @@ def small_inputs() -> Iterator[tuple[str, str]]:
               'cd app && cargo test -q 2>&1 | tail -' || n AS script,
               'Reading.<read_file><path>' || n || '.rs</path></read_file>' AS xml
             FROM counter""",
-        ((ROOT / "tests/fixtures/cases/edit-of-sql-comment.jsonl").read_bytes(),),
+        (SMALL_TRANSCRIPT.read_bytes(),),
     )
-    queries = {call: f"SELECT {every_column(call.split('(')[0])} FROM small, {call}" for call in PER_ROW}
-    queries |= {call: f"SELECT count({call}) FROM small" for call in SCALARS}
-    for call, sql in queries.items():
+    for call, sql in queries("small").items():
         time = seconds(functools.partial(db.execute, sql))
         yield f"`{call}`, {ROWS:,} small rows", f"{time / ROWS * 1e6:.1f} µs a row"
 
